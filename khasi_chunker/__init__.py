@@ -1,0 +1,31 @@
+"""Shallow parsing of Khasi, and of any language with a chunk corpus.
+
+>>> import khasi_chunker
+>>> chunks = khasi_chunker.load().chunk("Ka miaw ka leit sha wah.")[0].chunks
+"""
+
+import importlib
+from types import ModuleType
+
+from khasi_chunker.chunker import Chunker, load
+from khasi_chunker.formats import read_corpus
+from khasi_chunker.hmm import HmmChunker, HmmTagger
+from khasi_chunker.scoring import Scores, evaluate, score
+from khasi_chunker.sentence import Chunk, Sentence, Word
+from khasi_chunker.settings import BEST, PAPER, Settings
+from khasi_chunker.training import train
+from khasi_chunker.transformation import restore, transform
+from parsing_core.errors import InputError
+from parsing_core.schedule import Schedule
+
+__all__ = [
+    "BEST", "PAPER", "Chunk", "Chunker", "HmmChunker", "HmmTagger", "InputError", "Schedule",
+    "Scores", "Sentence", "Settings", "Word", "evaluate", "load", "read_corpus", "restore",
+    "score", "train", "transform",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name == "layers":  # on first use, as it imports Keras
+        return importlib.import_module("khasi_chunker.layers")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,3 @@
+from khasi_chunker.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,49 @@
+"""What a model sees of a word. Nothing here depends on one language's words or tags."""
+
+import unicodedata
+from functools import cache
+from itertools import groupby
+
+AFFIX_COUNT = 10
+
+
+class _Folding(dict[int, str]):
+    """A table for `str.translate` that drops invisible characters, and fills itself on use."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        invisible = unicodedata.category(character) in ("Cf", "Cc")
+        self[code] = "" if invisible else "0" if character.isdigit() else character
+        return self[code]
+
+
+_FOLDING = _Folding(str.maketrans("ïñ’‘ʼ“”‑", "in'''\"\"-"))  # type: ignore[arg-type]
+
+
+def fold(form: str) -> str:
+    """One spelling for what people type in several ways: capitals, ï, ñ, apostrophes, digits."""
+    return unicodedata.normalize("NFC", form).lower().translate(_FOLDING)
+
+
+@cache
+def _kind(character: str) -> str:
+    return "a" if unicodedata.category(character)[0] in "LM" else character
+
+
+def shape(form: str, word: str, use_capitals: bool) -> str:
+    """The kinds of character in a word, such as `Aa-0` for Covid-19. `word` is the folded form."""
+    kinds = "a" if word.isalpha() else "".join([k for k, _ in groupby(map(_kind, word))][:4])
+    if use_capitals and not form.islower() and form != form.lower():
+        return ("AA" if form.isupper() else "A" if form[0].isupper() else "aA") + kinds
+    return kinds
+
+
+def affixes(form: str, use_capitals: bool) -> tuple[str, ...]:
+    """The strings that `best` looks up, all in one table. A capital letter marks each kind."""
+    word = fold(form)
+    return (
+        word,
+        "P" + word[:1], "P" + word[:2], "P" + word[:3], "P" + word[:4],
+        "E" + word[-1:], "E" + word[-2:], "E" + word[-3:], "E" + word[-4:],
+        "S" + shape(form, word, use_capitals),
+    )  # fmt: skip

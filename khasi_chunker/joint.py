@@ -1,0 +1,133 @@
+"""The network of `best`: it reads words, and predicts POS tags and chunks together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from numpy.typing import NDArray
+
+from khasi_chunker.bio import penalties
+from khasi_chunker.features import AFFIX_COUNT, affixes
+from khasi_chunker.sentence import Sentence
+from khasi_chunker.tagger import LayerMaker, Tagger, Tags
+from khasi_chunker.viterbi import viterbi
+from parsing_core.batching import Arrays, once_per_form
+from parsing_core.network import Network
+
+if TYPE_CHECKING:
+    import keras
+
+    from parsing_core.training import Losses
+
+
+class JointTagger(Tagger):
+    exportable = True
+
+    @property
+    def chunk_tags(self) -> list[str]:
+        return self.labels.items
+
+    def learn(self, sentences: Sequence[Sentence]) -> None:
+        settings = self.settings
+        if "words" in settings.features:
+            counts: Counter[str] = Counter()
+            for form, count in Counter(form for s in sentences for form in s.forms).items():
+                for affix in dict.fromkeys(affixes(form, settings.use_capitals)):
+                    counts[affix] += count
+            self.affixes.grow(counts, settings.min_count, settings.max_new_features)
+        pos = Counter(tag for s in sentences for tag in s.pos or () if tag != "_")
+        self.pos.grow(pos)
+        self.pos_inputs.grow(pos)
+        # With POS tags only, there is still one chunk tag to give.
+        self.labels.grow(Counter(tag for s in sentences for tag in s.tags or ["O"]))
+
+    def encode(self, sentences: Sequence[Sentence]) -> Arrays:
+        arrays = {}
+        if "words" in self.settings.features:
+            arrays = once_per_form(chain.from_iterable(s.forms for s in sentences), self._affix_ids)
+        if "pos" in self.settings.features:
+            arrays["pos_ids"] = self.pos_inputs.ids(tag for s in sentences for tag in s.pos or ())
+        return arrays
+
+    def _affix_ids(self, forms: list[str]) -> Arrays:
+        use_capitals = self.settings.use_capitals
+        ids = self.affixes.ids(chain.from_iterable([affixes(form, use_capitals) for form in forms]))
+        return {"affixes": ids.reshape(-1, AFFIX_COUNT)}
+
+    def targets(self, sentence: Sentence) -> Arrays:
+        unknown = ["_"] * len(sentence)  # in no vocabulary, so it counts in no loss
+        targets = {"chunks": self.labels.ids(sentence.tags or unknown)}
+        if self._predicts_pos:
+            targets["pos"] = self.pos.ids(sentence.pos or unknown)
+        return targets
+
+    def build(self, word_layer: LayerMaker, encoder: LayerMaker) -> keras.Model:
+        import keras
+
+        from khasi_chunker.layers import CRF, AffixEmbedding, BiLSTMEncoder
+        from parsing_core.layers.base import ids_input, named, word_mask
+
+        settings = self.settings
+        inputs, parts = {"mask": word_mask()}, []
+        if "words" in settings.features:
+            inputs["affixes"] = ids_input("affixes", AFFIX_COUNT)
+            shape = (settings.embedding_width, settings.word_units, settings.feature_dropout, settings.rare_dropout)
+            rows = len(self.affixes)
+            embed = (
+                word_layer({"affixes": rows})
+                if word_layer
+                else AffixEmbedding(rows, *shape, mask_zero=False)
+            )
+            parts.append(named(embed, "word_layer")(inputs["affixes"]))
+        if "pos" in settings.features:
+            inputs["pos_ids"] = ids_input("pos_ids")
+            embed = keras.layers.Embedding(
+                len(self.pos_inputs),
+                64,
+                keras.initializers.RandomNormal(stddev=1.0),
+                name="pos_layer",
+            )
+            parts.append(embed(inputs["pos_ids"]))
+        words = keras.layers.concatenate(parts) if len(parts) > 1 else parts[0]
+
+        encode = (
+            encoder()
+            if encoder
+            else BiLSTMEncoder(settings.units, settings.depth, settings.dropout, residual=True)
+        )
+        states = named(encode, "encoder")(words, mask=inputs["mask"])
+        emissions = keras.layers.Dense(len(self.labels), name="emissions")(states)
+        chunks, transitions = CRF(return_transitions=True, name="crf")(emissions)
+        outputs = {"chunks": chunks, "transitions": transitions}
+        if self._predicts_pos:
+            outputs["pos"] = keras.layers.Dense(len(self.pos), name="pos")(states)
+        return keras.Model(inputs, outputs, name="khasi_chunker")
+
+    def losses(self, model: keras.Model) -> Losses:
+        from parsing_core.training import word_loss
+
+        losses = {"chunks": (model.get_layer("crf").loss, 1.0)}
+        if self._predicts_pos:
+            losses["pos"] = (word_loss, self.settings.tag_weight)
+        return losses
+
+    def decode(self, network: Network, batch: Arrays) -> tuple[Tags | None, Tags]:
+        scores = network.engine(batch)
+        first, pairs = self._penalties
+        emissions, transitions = scores["chunks"].copy(), scores["transitions"] + pairs
+        emissions[:, 0] += first
+        paths = viterbi(emissions, transitions, batch["mask"].sum(axis=1))
+        pos = self.pos.names(scores["pos"].argmax(axis=-1)) if self._predicts_pos else None
+        return pos, self.labels.names(paths)
+
+    @property
+    def _predicts_pos(self) -> bool:
+        return len(self.pos) > 0 and "pos" not in self.settings.features
+
+    @cached_property
+    def _penalties(self) -> tuple[NDArray, NDArray]:
+        return penalties(self.labels.items)

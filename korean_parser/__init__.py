@@ -1,0 +1,28 @@
+"""Korean dependency parsing from syllables, with no POS tagger.
+
+>>> import korean_parser
+>>> sentence = korean_parser.load().parse("비가 온다.")[0]
+"""
+
+import importlib
+from types import ModuleType
+
+from korean_parser.formats import read_treebank
+from korean_parser.parser import Parser, load
+from korean_parser.scoring import Scores, evaluate, score
+from korean_parser.sentence import Sentence, Word
+from korean_parser.settings import BEST, PAPER, Settings
+from korean_parser.training import train
+from parsing_core.errors import InputError
+from parsing_core.schedule import Schedule
+
+__all__ = [
+    "BEST", "PAPER", "InputError", "Parser", "Schedule", "Scores", "Sentence", "Settings", "Word",
+    "evaluate", "load", "read_treebank", "score", "train",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> ModuleType:
+    if name == "layers":  # on first use, as it imports Keras
+        return importlib.import_module("korean_parser.layers")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

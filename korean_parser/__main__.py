@@ -1,0 +1,3 @@
+from korean_parser.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,54 @@
+"""Read any supported treebank. The format is recognised from the content."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from korean_parser.formats.conllu import read_conllu
+from korean_parser.formats.klue import read_klue
+from korean_parser.formats.nikl import read_nikl
+from korean_parser.formats.sejong import read_sejong
+from korean_parser.sentence import Sentence
+from parsing_core.corpora import locate
+from parsing_core.errors import InputError
+from parsing_core.reading import PathLike, TextFile, peek
+
+LEGACY_ENCODING = "cp949"
+Treebank = PathLike | Iterable[Sentence]  # a file, a catalogue name, or sentences
+
+
+def read_treebank(source: PathLike, encoding: str | None = None) -> list[Sentence]:
+    """The sentences of a file, or of a catalogue corpus such as `ud-korean-gsd:dev`."""
+    return read_corpus(source, "train", encoding)
+
+
+def read_corpus(source: Treebank, split: str, encoding: str | None) -> list[Sentence]:
+    """As `read_treebank`, with `split` as the part that a bare catalogue name stands for."""
+    if isinstance(source, str | os.PathLike):
+        file = TextFile(locate(source, split, "parsing"), LEGACY_ENCODING, encoding)
+        sentences, name = list(stream_treebank(file)), str(file)
+    else:
+        sentences, name = list(source), f"the {split} data"
+    if not sentences:
+        raise InputError(f"{name} has no sentences; give a treebank with at least one")
+    return sentences
+
+
+def stream_treebank(file: TextFile) -> Iterator[Sentence]:
+    # NIKL's JSON may be one endless line, so the limit on lines does not apply here.
+    opening, lines = peek(file.numbered_lines(limited=False), 200)
+    number, first = next(((n, line) for n, line in opening if line[0] != "#"), (0, ""))
+    if not first or re.match(r"\s*[\d.-]+\t", first):
+        is_klue = first.rstrip().count("\t") == 5 or any(
+            line[:3] == "## " for _, line in opening[:1]
+        )
+        return (read_klue if is_klue and first.count("\t") < 9 else read_conllu)(file, lines)
+    if first.lstrip().startswith(("{", "[")):
+        return read_nikl(file, lines)
+    if first.lstrip().startswith((";", "<", "(")):
+        return read_sejong(file, lines)
+    raise file.error(
+        number,
+        "this is not a treebank; give CoNLL-U, KLUE-DP or Sejong CoNLL (with tabs between fields), "
+        "Sejong's bracketed trees or NIKL JSON. To parse prose, use --input text",
+    )

@@ -1,0 +1,30 @@
+"""KLUE-DP: a `## id<TAB>text` line, then INDEX, WORD_FORM, LEMMA, POS, HEAD and DEPREL rows."""
+
+from collections.abc import Iterable, Iterator
+
+from korean_parser.formats.conllu import read_word
+from korean_parser.sentence import Sentence, Word
+from parsing_core.reading import NumberedLine, TextFile, blocks
+
+
+def read_klue(file: TextFile, lines: Iterable[NumberedLine]) -> Iterator[Sentence]:
+    for block in blocks(lines):
+        words: list[Word] = []
+        name = text = ""
+        for number, line in block:
+            if line.startswith("#"):
+                name, _, text = line.lstrip("# ").rstrip().partition("\t")
+                continue
+            fields = line.rstrip().split("\t")
+            if len(fields) != 6:
+                remedy = "KLUE-DP needs 6, separated by tabs"
+                raise file.error(number, f"found {len(fields)} fields; {remedy}")
+            index, form, lemma, xpos, head, label = fields
+            word = read_word(file, number, len(words) + 1, index, form, head, label)
+            word.lemma, word.xpos = lemma or "_", xpos or "_"
+            words.append(word)
+        if words:
+            sentence = Sentence.from_words(words, text, f"{file}, line {block[0][0]}")
+            if name:
+                sentence.other_lines = {0: [f"# sent_id = {name}", f"# text = {sentence.text}"]}
+            yield sentence

@@ -1,0 +1,46 @@
+from typing import Any
+
+import keras
+
+from korean_parser.layers.lookup import words_at
+from parsing_core.layers.base import Shape, Tensor, config_with
+
+
+@keras.saving.register_keras_serializable(package="korean_parser")
+class StackDecoder(keras.layers.Layer):
+    """Eq. 4: d_i = LSTM(e_top + e_grandparent + e_sibling, d_i-1, c_i-1).
+
+    words (sentences, words, features), context (sentences, steps, 3)
+    -> every d_i (sentences, steps, units), the last d_i, the last c_i
+
+    `context` holds the three positions, with -1 for a missing one. Pass the last two outputs back
+    as `state` to go on. Padding follows the real steps, so it needs no mask.
+    """
+
+    def __init__(self, units: int = 256, dropout: float = 0.33, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.units, self.dropout = units, dropout
+        self.lstm = keras.layers.LSTM(
+            units, return_sequences=True, return_state=True, dtype=self.dtype_policy
+        )
+        self.drop = keras.layers.Dropout(dropout, dtype=self.dtype_policy)
+
+    def build(self, words_shape: Shape) -> None:
+        self.lstm.build((None, None, words_shape[-1]))
+
+    def call(
+        self, words: Tensor, context: Tensor, state: Tensor = None, training: bool = False
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        top, grandparent, sibling = (words_at(words, context[..., i]) for i in range(3))
+        steps, output, cell = self.lstm(top + grandparent + sibling, initial_state=state)
+        return self.drop(steps, training=training), output, cell
+
+    def compute_mask(self, words: Tensor, mask: Tensor = None) -> None:
+        return None  # a mask of words does not fit steps
+
+    def compute_output_shape(self, context_shape: Shape) -> tuple[Shape, Shape, Shape]:
+        state = (context_shape[0], self.units)
+        return (*context_shape[:2], self.units), state, state
+
+    def get_config(self) -> dict[str, Any]:
+        return config_with(self, "units", "dropout")

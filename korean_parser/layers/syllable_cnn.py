@@ -1,0 +1,45 @@
+from typing import Any
+
+import keras
+from keras import ops
+
+from parsing_core.layers.base import Shape, Tensor, config_with
+from parsing_core.vocabulary import PADDING
+
+
+@keras.saving.register_keras_serializable(package="korean_parser")
+class SyllableCNN(keras.layers.Layer):
+    """CNN(Ws·s1, ..., Ws·sl) of Eq. 7: a word of any length becomes one vector.
+
+    syllable ids (sentences, words, syllables) -> (sentences, words, filters)
+
+    Id 0 is padding. It changes no word's vector, and a word made only of it is masked.
+    """
+
+    def __init__(
+        self, syllables: int, width: int = 64, filters: int = 128, window: int = 3, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self.syllables, self.width, self.filters, self.window = syllables, width, filters, window
+        self.embedding = keras.layers.Embedding(syllables, width, dtype=self.dtype_policy)  # Ws
+        self.convolution = keras.layers.Conv2D(
+            filters, (1, window), padding="same", activation="relu", dtype=self.dtype_policy
+        )
+
+    def build(self, ids_shape: Shape) -> None:
+        self.embedding.build(ids_shape)
+        self.convolution.build((*ids_shape, self.width))
+
+    def call(self, ids: Tensor) -> Tensor:
+        real = ops.cast(ops.not_equal(ids, PADDING), self.compute_dtype)[..., None]
+        windows = self.convolution(self.embedding(ids) * real)  # (B, N, syllables, filters)
+        return ops.max(windows * real, axis=2)  # after the ReLU, a zero never wins
+
+    def compute_mask(self, ids: Tensor, mask: Tensor = None) -> Tensor:
+        return ops.any(ops.not_equal(ids, PADDING), axis=-1)
+
+    def compute_output_shape(self, ids_shape: Shape) -> Shape:
+        return (*ids_shape[:-1], self.filters)
+
+    def get_config(self) -> dict[str, Any]:
+        return config_with(self, "syllables", "width", "filters", "window")

@@ -1,0 +1,97 @@
+"""Find where sentences end in running Korean text."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from korean_parser.sentence import Sentence
+from korean_parser.tokenizer import ABBREVIATION, INVISIBLE, TOKENIZERS, URL
+from parsing_core.streaming import pieces
+
+
+def _closed_by(consonant: int) -> str:
+    return "".join(chr(code) for code in range(ord("가") + consonant, ord("힣") + 1, 28))
+
+
+_CLOSERS = r"""["'”’」』》〉)\]]"""
+_DECORATION = r"[~^;ㅋㅎㅠㅜ♡♥☆★\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]"
+_CANDIDATE = re.compile(
+    rf"(?P<stop>[.?!…。？！]+{_CLOSERS}*(?: ?{_DECORATION}+(?!\S))?)"
+    rf"|(?P<ending>[다요죠줘까봐음함임됨듯당용여짱네니라오](?:{_DECORATION}+|(?=\s))(?: {_DECORATION}+(?!\S))?)"
+    r"|(?P<blank>\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029)|(?P<line>\r?\n|\r)"
+)
+# Quotations, brackets and addresses, inside which no sentence ends. A quotation mark opens one
+# only at the start of a word, so 32" does not.
+_ENCLOSED = re.compile(
+    r"""(?<![\w.?!])"(?=\S)[^"\n]{1,400}(?<=\S)"|(?<![\w.?!])'(?=\S)[^'\n]{1,200}(?<=\S)'"""
+    r"|“[^“”\n]{1,400}”|‘[^‘’\n]{1,200}’|「[^「」\n]{1,200}」|『[^『』\n]{1,200}』"
+    rf"|《[^《》\n]{{1,200}}》|〈[^〈〉\n]{{1,200}}〉|\([^()\n]{{1,200}}\)|{URL}"
+)
+# Reviews and chat often leave the stop out. These endings need none.
+_FINAL_ENDING = re.compile(
+    rf"(?:[{_closed_by(17)}]니[다까당]|[{_closed_by(20)}좋많없싫같][다음]|(?:[한된는]|.이)다|십시오"
+    r"|(?:[아어여에예네세셔해돼데게께구군지나까래워와져려봐줘라서고대든걸가파빠써커]|[^필중주수소강개민동])요"
+    r"|죠|줘|해봐|[좋많없않같싶]음|[아어네세에]용|.[하절끔족천]함|.[곳집편]임|[는은한인]듯)$"
+)
+# What shows that the sentence goes on after all: a quoting particle, or a verb that needs one.
+_CONTINUATION = re.compile(
+    r"\s*(?:이?라(?:고|며|면서|는|던|든가|니)|하(?:고|며|면서|는|여|더라도|였다|더니)|고|며|등[을의이에]?"
+    r"|[한했]다|해[도서]|할|싶\w+|보[니면]|못해|치[고면]|[는은을를의와과도]|[,.?!…)\]])(?!\w)"
+)
+_NOT_A_STOP = re.compile(rf"(?:(?<![\w.])(?:\d{{1,4}}\.)+|(?<![A-Za-z]){ABBREVIATION})$")
+_MID_SENTENCE = re.compile(r"[은는이가을를의에와과로도고며서면게지만한된인던,]$")
+_SHORT_LINE = 25
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+
+
+def split_sentences(chunks: Iterable[str], tokenizer: str = "ud") -> Iterator[Sentence]:
+    """Unparsed sentences of the joined chunks, with offsets into the text as given."""
+    for text, spans, start in pieces(chunks, sentence_ends, TOKENIZERS[tokenizer]):
+        yield Sentence.from_spans(text, spans, start)
+
+
+def sentence_ends(text: str) -> list[int]:
+    if unicodedata.is_normalized("NFC", text) and not _INVISIBLE.search(text):
+        return list(_ends(text))
+    # The rules need whole syllables, so apply them to a clean copy and map the offsets back.
+    runs = re.findall(r"(?s)\w+|.", text)
+    clean = [unicodedata.normalize("NFC", _INVISIBLE.sub("", run)) for run in runs]
+    clean_ends, ends = list(accumulate(map(len, clean))), list(accumulate(map(len, runs)))
+    return [ends[bisect_left(clean_ends, end)] for end in _ends("".join(clean))]
+
+
+def _ends(text: str) -> Iterator[int]:
+    enclosed = _ENCLOSED.finditer(text)
+    enclosure = next(enclosed, None)
+    for candidate in _CANDIDATE.finditer(text):
+        end = candidate.end()
+        while enclosure and enclosure.end() <= end:
+            enclosure = next(enclosed, None)
+        if not (enclosure and enclosure.start() < end) and _is_end(text, candidate):
+            yield end
+
+
+def _is_end(text: str, candidate: re.Match[str]) -> bool:
+    start, end = candidate.span()
+    if candidate.lastgroup == "blank":
+        return True
+    if candidate.lastgroup == "line":  # a title or a list item, unlike a wrapped line, is short
+        line = text[max(0, start - _SHORT_LINE - 1) : start].replace("\r", "\n").rpartition("\n")[2]
+        return len(line) <= _SHORT_LINE and not _MID_SENTENCE.search(line.rstrip())
+    if _CONTINUATION.match(text, end):
+        return False
+    if candidate.lastgroup == "ending":
+        ends_line = text[end : end + 1] in "\r\n" and text[start] in "다요죠까"
+        decorated = end > start + 1
+        return decorated or ends_line or bool(_FINAL_ENDING.search(text, max(0, start - 2), end))
+    marks, before, after = candidate[0], text[start - 1 : start], text[end : end + 1]
+    if marks.startswith(("..", "…")):  # as often a pause as an end
+        return before in "다요죠까네음" and (after.isspace() or "가" <= after <= "힣")
+    if after.isspace():
+        return not (marks == "." and _NOT_A_STOP.search(text, max(0, start - 12), end))
+    # With no space after it, a mark ends a sentence only between Korean words.
+    closed = marks[-1] not in ".?!。？！"
+    ending = "가" <= before <= "힣" and (marks != "." or before in "다요죠까네음함임")
+    return ending and not closed and after.isalnum()

@@ -1,0 +1,82 @@
+"""Group sentences of similar length, and pad them on the right."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+Arrays = dict[str, NDArray]
+
+
+def by_length(lengths: Sequence[int], max_words: int, padded: bool = True) -> list[list[int]]:
+    """Batches of indices, each within `max_words` once padded. Unpadded ones have one length."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        length = lengths[index]
+        fits = batches and (len(batches[-1]) + 1) * length <= max_words
+        if fits and (padded or lengths[batches[-1][0]] == length):
+            batches[-1].append(index)
+        else:
+            batches.append([index])
+    return batches
+
+
+def pad(rows: Sequence[NDArray], value: int = 0, length: int = 0) -> NDArray:
+    """Stack arrays, filling every axis on the right. The first axis gets at least `length`."""
+    shape = np.max([row.shape for row in rows], axis=0)
+    result = np.full((len(rows), max(shape[0], length), *shape[1:]), value, rows[0].dtype)
+    for target, row in zip(result, rows, strict=True):
+        target[tuple(map(slice, row.shape))] = row
+    return result
+
+
+def collate(examples: Sequence[Arrays], value: int = 0) -> Arrays:
+    return {name: pad([example[name] for example in examples], value) for name in examples[0]}
+
+
+def windows(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """Cut a stream into lists of about `limit` in all, so that memory stays bounded."""
+    window, total = [], 0
+    for item in items:
+        window.append(item)
+        total += size(item) + 1
+        if total >= limit:
+            yield window
+            window, total = [], 0
+    if window:
+        yield window
+
+
+class WordRows:
+    """Arrays with a row for each word of some sentences, which can be cut into batches."""
+
+    def __init__(self, arrays: Arrays, lengths: Sequence[int]) -> None:
+        self.arrays = arrays
+        self.lengths = np.array(lengths)
+        self.starts = np.cumsum(self.lengths) - self.lengths
+
+    def sentence(self, index: int) -> Arrays:
+        rows = slice(self.starts[index], self.starts[index] + self.lengths[index])
+        words = {name: array[rows] for name, array in self.arrays.items()}
+        return {**words, "mask": np.ones(self.lengths[index], bool)}
+
+    def batch(self, indices: list[int]) -> Arrays:
+        """Arrays (sentences, words, ...) padded with zeros, and the `mask` of real words."""
+        lengths = self.lengths[indices, None]
+        positions = np.arange(lengths.max())
+        mask = positions < lengths
+        rows = (self.starts[indices, None] + positions) * mask
+        batch = {name: array[rows] for name, array in self.arrays.items()}
+        if not mask.all():
+            for array in batch.values():
+                array[~mask] = 0
+        return {**batch, "mask": mask}
+
+
+def once_per_form(forms: Iterable[str], encode: Callable[[list[str]], Arrays]) -> Arrays:
+    """A row for each form, though each distinct one is encoded only once."""
+    distinct: dict[str, int] = {}
+    rows = np.array([distinct.setdefault(form, len(distinct)) for form in forms])
+    return {name: array[rows] for name, array in encode(list(distinct)).items()}

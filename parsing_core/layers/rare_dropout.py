@@ -1,0 +1,41 @@
+from typing import Any
+
+import keras
+from keras import ops
+
+from parsing_core.layers.base import Tensor, config_with
+from parsing_core.vocabulary import UNKNOWN
+
+SHRINK = 64  # the most by which a word's vocabulary is made smaller
+
+
+@keras.saving.register_keras_serializable(package="parsing_core")
+class RareDropout(keras.layers.Layer):
+    """In training, read some words as if the vocabulary were smaller.
+
+    ids (sentences, words, ...) -> the same, with some made unknown
+
+    Ids run from the commonest string to the rarest. A share `rate` of the words draw a cut-off,
+    and lose every id above it. Ordinary dropout leaves some rare feature standing, by which the
+    network recognises the training sentence; this takes them together, as a new word would.
+    """
+
+    def __init__(self, rows: int, rate: float, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.rows, self.rate = rows, rate
+        self.seed = keras.random.SeedGenerator()
+
+    def call(self, ids: Tensor, training: bool = False) -> Tensor:
+        ids = ops.cast(ids, "int32")
+        if not (training and self.rate):
+            return ids
+        one_a_word = (*ops.shape(ids)[:2], *[1] * (len(ids.shape) - 2))
+        draw = keras.random.uniform(one_a_word, dtype="float32", seed=self.seed)
+        cutoff = self.rows * ops.power(float(SHRINK), ops.minimum(draw / self.rate - 1, 0))
+        return ops.where(ops.cast(ids, "float32") > cutoff, ops.minimum(ids, UNKNOWN), ids)
+
+    def compute_output_spec(self, ids: Tensor) -> Tensor:
+        return keras.KerasTensor(ids.shape, "int32")
+
+    def get_config(self) -> dict[str, Any]:
+        return config_with(self, "rows", "rate")

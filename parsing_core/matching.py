@@ -1,0 +1,56 @@
+"""Precision, recall and F1 over arcs or chunks."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Counts, and percentages that are 0 when there is nothing to divide by."""
+
+    gold: int
+    predicted: int
+    correct: int
+
+    @property
+    def precision(self) -> float:
+        return 100 * self.correct / max(self.predicted, 1)
+
+    @property
+    def recall(self) -> float:
+        return 100 * self.correct / max(self.gold, 1)
+
+    @property
+    def f1(self) -> float:
+        return 200 * self.correct / max(self.gold + self.predicted, 1)
+
+    def to_dict(self) -> dict[str, float]:
+        return {"precision": self.precision, "recall": self.recall, "f1": self.f1, **vars(self)}
+
+
+def match(gold: Sequence[object], predicted: Sequence[object], fields: Sequence[str]) -> Matches:
+    """An item is correct if a gold one has the same values in all these fields."""
+    key = attrgetter(*fields)
+    return Matches(len(gold), len(predicted), len({*map(key, gold)} & {*map(key, predicted)}))
+
+
+def match_by(
+    group: str, gold: Sequence[object], predicted: Sequence[object], fields: Sequence[str]
+) -> dict[str, Matches]:
+    """The same for each value of the field `group`, the commonest first."""
+    groups: dict[str, tuple[list[object], list[object]]] = defaultdict(lambda: ([], []))
+    for side, items in enumerate((gold, predicted)):
+        for item in items:
+            groups[getattr(item, group)][side].append(item)
+    ordered = sorted(groups, key=lambda name: (-len(groups[name][0]), name))
+    return {name: match(*groups[name], fields) for name in ordered}
+
+
+def matches_table(title: str, groups: Mapping[str, Matches]) -> str:
+    rows = [
+        f"{name:<12}{m.precision:>10.2f}{m.recall:>8.2f}{m.f1:>8.2f}{m.gold:>8,}"
+        for name, m in groups.items()
+    ]
+    return "\n".join([f"{title:<12}{'precision':>10}{'recall':>8}{'F1':>8}{'gold':>8}", *rows])

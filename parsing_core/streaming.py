@@ -1,0 +1,61 @@
+"""Cut running text of any length into sentences, holding only a little of it at a time."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+BUFFER_CHARACTERS = 1 << 15
+MAX_SENTENCE_CHARACTERS = 4000
+PIECE_WORDS = 200
+_SPACE = re.compile(r"\s")
+Span = tuple[int, int]
+Splitter = Callable[[str], list[int]]  # text -> the offsets at which its sentences end
+
+
+def sentence_texts(chunks: Iterable[str], ends: Splitter) -> Iterator[tuple[int, str]]:
+    """Each sentence of the joined chunks, with its offset and without the space around it."""
+    buffer, offset, wanted = "", 0, BUFFER_CHARACTERS
+    for chunk in chunks:
+        for start in range(0, len(chunk), BUFFER_CHARACTERS):
+            buffer += chunk[start : start + BUFFER_CHARACTERS]
+            if len(buffer) >= wanted:
+                # What follows may still change the last sentences, so they wait for it.
+                settled = len(buffer) - MAX_SENTENCE_CHARACTERS
+                cuts = [cut for cut in _cuts(buffer, ends) if cut <= settled]
+                yield from _between(buffer, cuts, offset)
+                done = cuts[-1] if cuts else 0
+                buffer, offset = buffer[done:], offset + done
+                wanted = max(BUFFER_CHARACTERS, 2 * len(buffer))  # an endless word is kept whole
+    yield from _between(buffer, _cuts(buffer, ends), offset)
+
+
+def _cuts(text: str, ends: Splitter) -> list[int]:
+    cuts = [0]
+    for end in [*ends(text), len(text)]:
+        while end - cuts[-1] > MAX_SENTENCE_CHARACTERS:
+            space = _SPACE.search(text, cuts[-1] + MAX_SENTENCE_CHARACTERS, end)
+            if not space:
+                break
+            cuts.append(space.start())
+        cuts.append(end)
+    return cuts[1:]
+
+
+def _between(text: str, cuts: list[int], offset: int) -> Iterator[tuple[int, str]]:
+    for start, end in zip([0, *cuts], cuts, strict=False):
+        piece = text[start:end].lstrip()
+        if piece:
+            yield offset + end - len(piece), piece.rstrip()
+
+
+def pieces(
+    chunks: Iterable[str], ends: Splitter, tokenize: Callable[[str], list[Span]]
+) -> Iterator[tuple[str, list[Span], int]]:
+    """Each sentence's text, tokens and offset. An endless sentence comes in several pieces."""
+    for offset, text in sentence_texts(chunks, ends):
+        spans = tokenize(text)
+        for first in range(0, len(spans), PIECE_WORDS):
+            piece = spans[first : first + PIECE_WORDS]
+            start, end = piece[0][0], piece[-1][1]
+            if start:
+                piece = [(a - start, b - start) for a, b in piece]
+            yield text[start:end], piece, offset + start

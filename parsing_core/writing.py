@@ -1,0 +1,52 @@
+"""Write files whole or not at all."""
+
+import csv
+import os
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from parsing_core.errors import InputError
+from parsing_core.reading import PathLike
+
+
+def scratch_path(path: Path) -> Path:
+    """An unused name on the same disk as `path`, so that renaming it is one step."""
+    return path.with_name(f".{path.name[:64]}.{secrets.token_hex(4)}.part")
+
+
+@contextmanager
+def whole_file(path: PathLike) -> Iterator[Path]:
+    """Give a path to write to, which replaces `path` only if the block ends without error."""
+    if Path(path).is_dir():
+        raise InputError(f"{path} is a folder; name a file to write")
+    if Path(path).exists() and not Path(path).is_file():  # a pipe or a device cannot be replaced
+        yield Path(path)
+        return
+    target = Path(path).resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = scratch_path(target)
+    try:
+        scratch.touch(target.stat().st_mode if target.exists() else 0o666)
+        yield scratch
+        os.replace(scratch, target)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write CSV in which a spreadsheet finds no formula."""
+
+    def as_text(cell: object) -> object:
+        formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+        return f"'{cell}" if formula else cell
+
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([as_text(cell) for cell in row] for row in rows)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

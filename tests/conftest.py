@@ -1,0 +1,27 @@
+import os
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+
+import pytest  # noqa: E402
+from hypothesis import settings  # noqa: E402
+
+from parsing_core import corpora  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, max_examples=120, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="input.txt", encoding="utf-8"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def real_corpora():
+    if not os.path.isdir(os.environ.get(corpora.DATA_VARIABLE, "")):
+        pytest.skip(f"{corpora.DATA_VARIABLE} does not name a folder of corpora")

@@ -1,0 +1,115 @@
+import contextlib
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from khasi_chunker import InputError, Sentence, read_corpus
+from khasi_chunker.features import fold
+from khasi_chunker.formats.sheet import write_sheet
+from khasi_chunker.formats.text import read_columns, read_inline
+from parsing_core.reading import GivenText
+
+EXPECTED = [
+    Sentence(["ïing", "1/2", "/"], ["N_NN", "QT", "SYM"], ["B-NP", "I-NP", "O"]),
+    Sentence(["#", '"', "=1+1"], ["SYM", "PUNC", "SYM"], ["O", "O", "B-VP"]),
+]
+INLINE = "\n".join(sentence.to_inline() for sentence in EXPECTED)
+COLUMNS = "".join(sentence.to_conll() for sentence in EXPECTED)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        INLINE,
+        " " + INLINE.replace(" ", "  \xa0").replace("\n", "\r\n\r\n"),
+        COLUMNS,
+        COLUMNS.replace("\t", " ").rstrip(),
+        COLUMNS.replace("\n\n", "\n\t\t\n"),
+        "# id = 7\n" + COLUMNS,
+        COLUMNS.replace("\tB-", "\tx\tB-").replace("\tI-NP", "\tx\tE-NP").replace("\tO", "\tx\tO"),
+    ],
+)
+def test_layouts_agree(write, text, encoding):
+    assert read_corpus(write(text, encoding=encoding)) == EXPECTED
+
+
+def test_either_kind_of_tag_may_be_missing(write):
+    for text in ("ka/PR kot/N", "ka PR\nkot N", "ka\tPR\t_\nkot\tN\t_"):
+        assert read_corpus(write(text)) == [Sentence(["ka", "kot"], ["PR", "N"], None)]
+    for text in ("ka/B-NP kot/I-NP", "ka B-NP\nkot I-NP"):
+        assert read_corpus(write(text)) == [Sentence(["ka", "kot"], None, ["B-NP", "I-NP"])]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (INLINE + " kot/N_NN", "line 2: 'kot/N_NN' lacks a part"),
+        (INLINE.replace("B-VP", "VP"), "line 2: 'VP' is not a chunk tag"),
+        (COLUMNS.replace("\tQT", ""), "line 2: found 2 fields"),
+        ("\n\n", "has no sentences"),
+    ],
+)
+def test_bad_input_is_named(write, text, message):
+    with pytest.raises(InputError, match=f"input.txt.*{message}"):
+        read_corpus(write(text))
+
+
+@given(st.text("ab/ \t\nOB-I_#", max_size=40), st.sampled_from([read_inline, read_columns]))
+def test_junk_gives_sentences_or_our_error(text, read):
+    file = GivenText("fuzz", text=text)
+    with contextlib.suppress(InputError):
+        assert all(all(word.form for word in s.words) for s in read(file, file.numbered_lines()))
+
+
+def edited_sheet(tmp_path, **cells):
+    path = tmp_path / "fixes.xlsx"
+    write_sheet(path, [(None, s) for s in EXPECTED], ["N_NN", "V_VM"], ["B-NP", "B-VP"])
+    workbook = openpyxl.load_workbook(path)
+    assert {cell.data_type for row in workbook["words"] for cell in row if cell.value} == {"s"}
+    for address, value in cells.items():
+        workbook["words"][address] = value
+    workbook.save(path)
+    return path
+
+
+def test_sheet_comes_back_with_its_corrections(tmp_path):
+    assert read_corpus(edited_sheet(tmp_path)) == EXPECTED
+    first, _ = read_corpus(edited_sheet(tmp_path, C3="V_VM ", D3="B-VP", A3=None, A4=1))
+    assert (first.pos[1], first.tags) == ("V_VM", ["B-NP", "B-VP", "O"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ({"C2": "N_NM"}, r"row 2: 'N_NM' is not a known POS tag; correct it \(N_NN"),
+        ({"D2": "B-PN"}, "row 2: 'B-PN' is not a known chunk tag"),
+        ({"D4": 0}, "row 4: '0' is not a chunk tag"),
+        ({"D2": "O"}, "row 3: I-NP continues no NP chunk"),
+        ({"D5": "I-NP"}, "row 5: I-NP continues no NP chunk"),
+        ({"C6": None}, "row 6: the POS tag is missing"),
+        ({"A7": "1"}, "row 7: sentence 1 began earlier"),
+    ],
+)
+def test_sheet_mistakes_are_named(tmp_path, cells, message):
+    with pytest.raises(InputError, match=f"fixes.xlsx, {message}"):
+        read_corpus(edited_sheet(tmp_path, **cells))
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("conll2000:test", 2012), ("ltrc-bengali:dev", 1573), ("ltrc-telugu:dev", 323)]
+)
+def test_real_corpora_are_read_whole(real_corpora, name, count):
+    assert len(read_corpus(name)) == count
+
+
+def test_khasi_labels_fit_their_text_and_no_sentence_is_on_two_sides(real_corpora):
+    parts = [read_corpus("khasi", split) for split in ("train", "dev", "test")]
+    assert [len(part) for part in parts] == [1140, 156, 149]
+    train, dev, test = ({fold(sentence.text) for sentence in part} for part in parts)
+    assert not train & dev and not train & test and not dev & test
+    for word in (word for part in parts for sentence in part for word in sentence):
+        assert word.form.split() == [word.form]
+        assert word.chunk.endswith("NP") or not word.pos.startswith("N_")

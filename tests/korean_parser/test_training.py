@@ -1,0 +1,173 @@
+import pickle
+from dataclasses import replace
+from functools import cache
+
+import keras
+import numpy as np
+import pytest
+
+import korean_parser
+from korean_parser import InputError, Sentence, read_treebank
+from korean_parser.training import is_tree
+from parsing_core.batching import WordRows, collate
+from parsing_core.vocabulary import IGNORED
+from tests.support import KOREAN_SAMPLE, WindowEncoder, numpy, tiny_parser_settings
+
+GOLD = read_treebank(KOREAN_SAMPLE)
+both_presets = pytest.mark.parametrize("preset", ["best", "paper"])
+
+
+def train(preset, sentences=GOLD, changes=None, **options):
+    settings = tiny_parser_settings(preset, **(changes or {}))
+    return korean_parser.train(sentences, preset=settings, progress=False, **options)
+
+
+overfitted = cache(train)
+
+
+def arcs(sentences):
+    return [[(word.head, word.label) for word in sentence] for sentence in sentences]
+
+
+def parsed(parser, sentences=GOLD):
+    return list(parser.parse_sentences(sentence.without_annotation() for sentence in sentences))
+
+
+def confidences(sentences):
+    return [word.confidence for sentence in sentences for word in sentence]
+
+
+@both_presets
+def test_overfits_and_gives_the_same_after_saving(preset, tmp_path):
+    parser = overfitted(preset)
+    before = parsed(parser)
+    assert arcs(before) == arcs(GOLD)
+    parser.save(tmp_path / "model")
+    assert (tmp_path / "model/network.onnx").exists() == (preset == "best")
+    for copy in (korean_parser.load(tmp_path / "model"), pickle.loads(pickle.dumps(parser))):
+        assert arcs(parsed(copy)) == arcs(GOLD)
+        assert confidences(parsed(copy)) == pytest.approx(confidences(before), abs=2e-3)
+
+
+@both_presets
+def test_random_weights_give_trees_alone_as_in_a_batch(preset):
+    parser = overfitted(preset)
+    trained, random = parser.model.get_weights(), np.random.default_rng(0)
+    parser.model.set_weights([random.normal(0, 0.4, w.shape) for w in trained])
+    try:
+        forms = [word.form for sentence in GOLD for word in sentence]
+        sentences = [Sentence.from_tokens(random.choice(forms, n).tolist()) for n in (7, 1, 150, 2, 19)]
+        batched = parsed(parser, sentences)
+        assert arcs(batched) == [arcs(parsed(parser, [sentence]))[0] for sentence in sentences]
+    finally:
+        parser.model.set_weights(trained)
+    for sentence in batched:
+        assert is_tree(sentence)
+        assert all((word.label == "root") == (word.head == 0) for word in sentence)
+
+
+@both_presets
+def test_padding_changes_no_loss(preset):
+    parser = overfitted(preset)
+    wrong = Sentence.from_tokens(["온다", "비가", "."])
+    for word, head in zip(wrong, (3, 0, 2), strict=True):
+        word.head, word.label = head, "obj"
+    rows = WordRows(parser.features.encode([wrong]), [3])
+    inputs, targets = parser.decoder.example(wrong, rows.sentence(0))
+
+    def loss(extra):
+        def widen(name, array, value):
+            axes = 2 if name == "allowed" else 1
+            widths = [(0, extra)] * axes + [(0, 0)] * (array.ndim - axes)
+            return np.pad(array, widths, constant_values=value)
+
+        outputs = parser.model(collate([{n: widen(n, a, 0) for n, a in inputs.items()}]))
+        return sum(
+            float(numpy(function(widen(name, targets[name], IGNORED)[None], outputs[name])))
+            for name, (function, _) in parser.decoder.losses().items()
+        )
+
+    assert loss(0) > 1
+    assert loss(17) == pytest.approx(loss(0), rel=1e-4)
+    assert loss(97) == pytest.approx(loss(0), rel=1e-4)
+
+
+def test_trace_shows_each_push_and_pop():
+    steps = overfitted("paper").trace("비가 온다.")
+    assert [(step.stack, step.action, step.word, step.label) for step in steps] == [
+        ((0,), "push", 2, "root"),
+        ((0, 2), "push", 1, "nsubj"),
+        ((0, 2, 1), "pop", 1, None),
+        ((0, 2), "push", 3, "punct"),
+        ((0, 2, 3), "pop", 3, None),
+        ((0, 2), "pop", 2, None),
+    ]
+    for step in steps:
+        assert step.probabilities.sum() == pytest.approx(1)
+        assert step.probabilities.argmax() == step.word
+
+
+@keras.saving.register_keras_serializable(package="tests")
+class DotPointer(keras.layers.Layer):
+    def call(self, steps, words, allowed):
+        return keras.ops.where(allowed, keras.ops.einsum("bte,bne->btn", steps, words), -1e4)
+
+
+@keras.saving.register_keras_serializable(package="tests")
+class WholeWords(keras.layers.Embedding):
+    def build(self, ids_shape):
+        super().build(ids_shape["word"])
+
+    def call(self, ids):
+        return super().call(ids["word"])
+
+    def compute_output_spec(self, ids):
+        return super().compute_output_spec(ids["word"])
+
+
+def test_own_layers_train_reload_and_score(tmp_path):
+    scores = []
+    train(
+        "paper",
+        out=tmp_path / "model",
+        word_layer=lambda sizes: WholeWords(sizes["word"], 16),
+        encoder=WindowEncoder,
+        attention=DotPointer,
+        callbacks=[keras.callbacks.LambdaCallback(on_epoch_end=lambda _, logs: scores.append(logs["dev_score"]))],
+    )
+    parser = korean_parser.load(tmp_path / "model")
+    kinds = [type(parser.model.get_layer(name)) for name in ("word_layer", "encoder", "attention")]
+    assert kinds == [WholeWords, WindowEncoder, DotPointer]
+    assert korean_parser.evaluate(GOLD, parser).las_full == max(scores) > 90
+
+
+def test_variant_with_pos_tags_needs_and_uses_them():
+    same_forms = [replace(s, words=[replace(w, form="가") for w in s]) for s in GOLD]
+    parser = train("paper", same_forms, {"pos_tags": "given", "parts": ()})
+    assert korean_parser.evaluate(same_forms, parser).las > 90
+    with pytest.raises(InputError, match="needs POS tags"):
+        parser.parse("비가 온다.")
+
+
+def test_fine_tuning_learns_new_words_and_labels():
+    fixes = read_treebank(KOREAN_SAMPLE)
+    for sentence in fixes[:2]:
+        sentence[0].form, sentence[0].label = "뽀짝아", "vocative"
+    base = overfitted("best")
+    tuned = train("best", fixes, start_from=base, epochs=25)
+    assert arcs(parsed(tuned, fixes)) == arcs(fixes)
+    assert tuned.history[0]["dev_score"] > 80  # so it did start from the base
+    assert "뽀짝아" in tuned.features.vocabularies["affixes"]
+    assert "vocative" not in base.scheme.labels
+
+
+def test_broken_trees_are_skipped_and_reported(write, caplog):
+    def rows(*heads):
+        return "".join(f"{i}\t비\t_\t_\t_\t_\t{h}\tdep\t_\t_\n" for i, h in enumerate(heads, 1)) + "\n"
+
+    path = write(rows(2, 0) + rows(0, 0) + rows(2, 1, 0) + rows(0, 9) + rows(0, 2))
+    train("best", path, epochs=1)
+    assert f"Skipped 4 of 5 sentences, the first at {path}, line 4" in caplog.text
+    assert korean_parser.evaluate(path, overfitted("best")).words == 11
+    with pytest.raises(InputError, match="line 1: no sentence is a tree"):
+        train("best", write(rows(0, 0)))

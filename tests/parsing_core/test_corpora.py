@@ -1,0 +1,72 @@
+import hashlib
+import http.server
+import threading
+
+import pooch
+import pytest
+
+from parsing_core import corpora
+from parsing_core.errors import InputError
+
+CONTENT = b"ka N B-NP\n"
+
+
+@pytest.fixture
+def server(monkeypatch, tmp_path):
+    """A loopback stand-in for the download host. Set `body` to what it should send."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        body, requests = CONTENT, []
+
+        def do_GET(self):
+            self.requests.append(self.path)
+            self.send_response(200 if self.body else 404)
+            self.send_header("Content-Length", str(len(CONTENT)))
+            self.end_headers()
+            self.wfile.write(self.body)
+
+    files = {
+        "train": {"source": "r/c/train.txt", "sha256": hashlib.sha256(CONTENT).hexdigest()},
+        "dev": {"source": "r/c/dev.txt", "git_blob": hashlib.sha1(b"blob 10\0" + CONTENT).hexdigest()[:8]},
+    }
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setattr(corpora, "HOST", f"http://127.0.0.1:{httpd.server_port}")
+        monkeypatch.setattr(corpora, "catalogue", lambda: {"tiny": {"task": "t", "files": files}})
+        monkeypatch.setattr(pooch, "os_cache", lambda name: tmp_path / "cache")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield Handler
+        httpd.shutdown()
+
+
+@pytest.mark.parametrize("split", ["train", "dev"])
+def test_downloads_once(server, split):
+    for _ in range(2):
+        assert corpora.locate("tiny", split, "t").read_bytes() == CONTENT
+    assert server.requests == [f"/r/c/{split}.txt"]
+
+
+@pytest.mark.parametrize("split", ["train", "dev"])
+@pytest.mark.parametrize("body", [CONTENT.upper(), CONTENT[:4], b""])
+def test_a_bad_download_leaves_nothing(server, tmp_path, body, split):
+    server.body = body
+    with pytest.raises(InputError, match="could not download.*PARSERS_DATA"):
+        corpora.fetch("tiny", split)
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_the_data_folder_is_used_first(server, monkeypatch, tmp_path):
+    (tmp_path / "tiny").mkdir()
+    (tmp_path / "tiny/dev.txt").write_bytes(CONTENT)
+    monkeypatch.setenv("PARSERS_DATA", str(tmp_path))
+    assert corpora.locate("tiny:dev", "train", "t") == tmp_path / "tiny/dev.txt"
+    assert not server.requests
+    with pytest.raises(InputError, match="tinny does not exist; give a file, or one of: tiny"):
+        corpora.locate("tinny", "train", "t")
+
+
+def test_catalogue_checksums_fit_the_real_files(real_corpora):
+    for name, corpus in corpora.catalogue().items():
+        for split, entry in corpus["files"].items():
+            if "sha256" in entry:
+                assert pooch.file_hash(corpora.fetch(name, split)) == entry["sha256"]

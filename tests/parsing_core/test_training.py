@@ -1,0 +1,66 @@
+import keras
+import numpy as np
+import pytest
+
+import khasi_chunker
+from parsing_core.errors import InputError
+from parsing_core.schedule import Schedule, hold_out
+from tests.support import KHASI_SAMPLE, tiny_chunker_settings
+
+
+def train(schedule=None, **options):
+    schedule = schedule or Schedule(epochs=4)
+    settings = tiny_chunker_settings("paper", bidirectional=False, dropout=0.2, schedule=schedule)
+    return khasi_chunker.train(KHASI_SAMPLE, preset=settings, progress=False, **options)
+
+
+def weights(chunker):
+    return np.concatenate([array.ravel() for array in chunker.model.get_weights()])
+
+
+def test_one_seed_gives_one_result_even_when_interrupted(tmp_path):
+    begun = []
+
+    def interrupt_once(epoch, logs):
+        begun.append(epoch)
+        if begun == [0, 1, 2]:
+            raise KeyboardInterrupt
+
+    options = {"out": tmp_path / "model", "callbacks": [keras.callbacks.LambdaCallback(interrupt_once)]}
+    with pytest.raises(KeyboardInterrupt):
+        train(**options)
+    assert [path.name for path in tmp_path.iterdir()] == ["model.checkpoint.npz"]
+    resumed = train(**options)
+    assert begun == [0, 1, 2, 2, 3]
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+    assert np.array_equal(weights(resumed), weights(train()))
+    assert not np.array_equal(weights(resumed), weights(train(seed=1)))
+
+
+def test_stops_early_and_keeps_the_best_epoch():
+    class Wreck(keras.callbacks.Callback):
+        def on_epoch_begin(self, epoch, logs=None):
+            if epoch >= 6:
+                self.model.set_weights([w * 0 for w in self.model.get_weights()])
+
+    chunker = train(Schedule(epochs=40, learning_rate=0.05, patience=4), callbacks=[Wreck()])
+    scores = [logs["dev_score"] for logs in chunker.history]
+    assert len(scores) <= 10
+    assert khasi_chunker.evaluate(KHASI_SAMPLE, chunker).f1 == max(scores) > scores[-1]
+
+
+def test_a_loss_of_nan_saves_nothing(tmp_path):
+    class Poison(keras.callbacks.Callback):
+        def on_train_begin(self, logs=None):
+            self.model.set_weights([w * np.nan for w in self.model.get_weights()])
+
+    with pytest.raises(InputError, match="the loss became nan in epoch 1"):
+        train(out=tmp_path / "model", callbacks=[Poison()])
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_seeded_tenth_is_held_out():
+    train, dev = hold_out(list(range(200)), seed=3)
+    assert len(dev) == 20
+    assert sorted(train + dev) == list(range(200))
+    assert dev == hold_out(list(range(200)), seed=3)[1] != hold_out(list(range(200)), seed=4)[1]
