@@ -52,7 +52,7 @@ def _chunk(args: Arguments) -> None:
     read = partial(_read, layout=args.input or "text")
     results = analysed(args, LEGACY_ENCODING, read, chunker.chunk_sentences)
     if args.format == "xlsx":
-        write_sheet(args.output, results, chunker.tagger.pos.items, chunker.tagger.chunk_tags)
+        write_sheet(args.output, results, chunker.tagger.pos.items, chunker.tagger.labels.items)
         return
     with command_line.output(args.output) as stream:
         WRITERS[args.format](results, stream)

@@ -8,28 +8,29 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
+import numpy as np
 from numpy.typing import NDArray
 
 from khasi_chunker.bio import penalties
 from khasi_chunker.features import AFFIX_COUNT, affixes
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.tagger import LayerMaker, Tagger, Tags
+from khasi_chunker.transformation import restore, transform
 from khasi_chunker.viterbi import viterbi
 from parsing_core.batching import Arrays, once_per_form
 from parsing_core.network import Network
+from parsing_core.vocabulary import IGNORED
 
 if TYPE_CHECKING:
     import keras
 
     from parsing_core.training import Losses
 
+UNSEEN_PAIR = 1e-3
+
 
 class JointTagger(Tagger):
     exportable = True
-
-    @property
-    def chunk_tags(self) -> list[str]:
-        return self.labels.items
 
     def learn(self, sentences: Sequence[Sentence]) -> None:
         settings = self.settings
@@ -44,6 +45,8 @@ class JointTagger(Tagger):
         self.pos_inputs.grow(pos)
         # With POS tags only, there is still one chunk tag to give.
         self.labels.grow(Counter(tag for s in sentences for tag in s.tags or ["O"]))
+        both = (transform(s.pos, s.tags) for s in sentences if s.pos and s.tags)
+        self.pairs.grow(Counter(chain.from_iterable(both)))
 
     def encode(self, sentences: Sequence[Sentence]) -> Arrays:
         arrays = {}
@@ -75,7 +78,12 @@ class JointTagger(Tagger):
         inputs, parts = {"mask": word_mask()}, []
         if "words" in settings.features:
             inputs["affixes"] = ids_input("affixes", AFFIX_COUNT)
-            shape = (settings.embedding_width, settings.word_units, settings.feature_dropout, settings.rare_dropout)
+            shape = (
+                settings.embedding_width,
+                settings.word_units,
+                settings.feature_dropout,
+                settings.rare_dropout,
+            )
             rows = len(self.affixes)
             embed = (
                 word_layer({"affixes": rows})
@@ -108,26 +116,42 @@ class JointTagger(Tagger):
         return keras.Model(inputs, outputs, name="khasi_chunker")
 
     def losses(self, model: keras.Model) -> Losses:
-        from parsing_core.training import word_loss
+        from khasi_chunker.layers import CRFLoss
+        from parsing_core.training import WordLoss
 
-        losses = {"chunks": (model.get_layer("crf").loss, 1.0)}
+        losses = {"chunks": (CRFLoss(model.get_layer("crf")), 1.0)}
         if self._predicts_pos:
-            losses["pos"] = (word_loss, self.settings.tag_weight)
+            losses["pos"] = (WordLoss(), self.settings.tag_weight)
         return losses
 
     def decode(self, network: Network, batch: Arrays) -> tuple[Tags | None, Tags]:
         scores = network.engine(batch)
-        first, pairs = self._penalties
-        emissions, transitions = scores["chunks"].copy(), scores["transitions"] + pairs
+        first, following = self._bio_penalties
+        emissions = scores["chunks"].copy()
         emissions[:, 0] += first
-        paths = viterbi(emissions, transitions, batch["mask"].sum(axis=1))
-        pos = self.pos.names(scores["pos"].argmax(axis=-1)) if self._predicts_pos else None
-        return pos, self.labels.names(paths)
+        if self._predicts_pos:
+            # The two outputs must agree: a chunk tag is as likely as the POS tags that go with it.
+            pos_odds = np.exp(scores["pos"] - scores["pos"].max(axis=-1, keepdims=True))
+            emissions += np.log(pos_odds @ self._go_together)
+        paths = viterbi(emissions, scores["transitions"] + following, batch["mask"].sum(axis=1))
+        if not self._predicts_pos:
+            return None, self.labels.names(paths)
+        pos = (pos_odds * self._go_together.T[paths]).argmax(axis=-1)
+        return self.pos.names(pos), self.labels.names(paths)
 
     @property
     def _predicts_pos(self) -> bool:
         return len(self.pos) > 0 and "pos" not in self.settings.features
 
     @cached_property
-    def _penalties(self) -> tuple[NDArray, NDArray]:
+    def _bio_penalties(self) -> tuple[NDArray, NDArray]:
         return penalties(self.labels.items)
+
+    @cached_property
+    def _go_together(self) -> NDArray:
+        """(POS tags, chunk tags): 1 for a pair that training has seen, and nearly 0 for others."""
+        weights = np.full((len(self.pos), len(self.labels)), UNSEEN_PAIR, np.float32)
+        pos, tags = restore(self.pairs.items)
+        known = self.pos.ids(pos) != IGNORED
+        weights[self.pos.ids(pos)[known], self.labels.ids(tags)[known]] = 1
+        return weights

@@ -10,7 +10,7 @@ from khasi_chunker.formats import Corpus, read_corpus
 from khasi_chunker.hmm import HmmChunker
 from khasi_chunker.sentence import Sentence
 from parsing_core.errors import InputError
-from parsing_core.matching import Matches, match, match_by, matches_table
+from parsing_core.matching import Matches, as_dicts, match, match_by, matches_table
 from parsing_core.reading import PathLike
 
 
@@ -28,7 +28,7 @@ class Scores:
     by_type: dict[str, Matches]
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "by_type": {name: m.to_dict() for name, m in self.by_type.items()}}
+        return {**vars(self), "by_type": as_dicts(self.by_type)}
 
     def __str__(self) -> str:
         pos = "" if self.pos_accuracy is None else f"  POS accuracy {self.pos_accuracy:.2f}"

@@ -25,7 +25,9 @@ class Settings:
     bidirectional: bool = True  # for `transformed` only
     dropout: float = 0.3
     tag_weight: float = 1.0  # of the POS loss of `joint`
-    schedule: Schedule = Schedule(word_budget=3_000_000, batch_words=1000, learning_rate=6e-3)
+    schedule: Schedule = Schedule(
+        word_budget=3_200_000, batch_words=1000, learning_rate=6e-3, weight_decay=0.2, patience=25
+    )
 
 
 BEST = Settings()

@@ -33,14 +33,10 @@ class Tagger(ABC):
         self.pos_inputs = Vocabulary(saved.get("pos_inputs", ()))
         self.pos = Labels(saved.get("pos", ()))
         self.labels = Labels(saved.get("labels", ()))
+        self.pairs = Labels(saved.get("pairs", ()))  # the `POS.CHUNK` that training has seen
 
     def to_dict(self) -> dict[str, list[str]]:
         return {name: v.items for name, v in vars(self).items() if isinstance(v, Vocabulary)}
-
-    @property
-    @abstractmethod
-    def chunk_tags(self) -> list[str]:
-        """The chunk tags that training has seen."""
 
     @abstractmethod
     def learn(self, sentences: Sequence[Sentence]) -> None:

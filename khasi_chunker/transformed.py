@@ -26,16 +26,13 @@ if TYPE_CHECKING:
 class TransformedTagger(Tagger):
     exportable = False  # a GRU exports only as a slow loop
 
-    @property
-    def chunk_tags(self) -> list[str]:
-        return list(dict.fromkeys(restore(self.labels.items)[1]))
-
     def learn(self, sentences: Sequence[Sentence]) -> None:
         if self.settings.features != "pos":
             raise InputError("preset paper reads POS tags alone; to read words, use preset best")
         self.pos_inputs.grow(Counter(tag for s in sentences for tag in s.pos or ()))
         self.pos = Labels(self.pos_inputs.items)
-        self.labels.grow(Counter(label for s in sentences for label in _labels(s)))
+        self.labels.grow(Counter(tag for s in sentences for tag in s.tags or ()))
+        self.pairs.grow(Counter(label for s in sentences for label in _labels(s)))
 
     def encode(self, sentences: Sequence[Sentence]) -> Arrays:
         return {"pos_ids": self.pos_inputs.ids(tag for s in sentences for tag in s.pos or ())}
@@ -49,7 +46,7 @@ class TransformedTagger(Tagger):
         return pad([self.encode([sentence])["pos_ids"] for sentence in sentences], length=length)
 
     def targets(self, sentence: Sentence) -> Arrays:
-        return {"labels": self.labels.ids(_labels(sentence))}
+        return {"labels": self.pairs.ids(_labels(sentence))}
 
     def build(self, word_layer: LayerMaker, encoder: LayerMaker) -> keras.Model:
         import keras
@@ -61,7 +58,7 @@ class TransformedTagger(Tagger):
         inputs = {"pos_ids": ids_input("pos_ids"), "mask": word_mask()}
         tagger = BiGRUTagger(
             len(self.pos_inputs),
-            len(self.labels),
+            len(self.pairs),
             settings.units,
             settings.bidirectional,
             settings.embedding_width,
@@ -73,12 +70,12 @@ class TransformedTagger(Tagger):
         return keras.Model(inputs, {"labels": tagger(inputs["pos_ids"], mask=inputs["mask"])})
 
     def losses(self, model: keras.Model) -> Losses:
-        from parsing_core.training import word_loss
+        from parsing_core.training import WordLoss
 
-        return {"labels": (word_loss, 1.0)}
+        return {"labels": (WordLoss(), 1.0)}
 
     def decode(self, network: Network, batch: Arrays) -> tuple[None, Tags]:
-        labels = self.labels.names(network.engine(batch)["labels"].argmax(axis=-1))
+        labels = self.pairs.names(network.engine(batch)["labels"].argmax(axis=-1))
         return None, [repaired(restore(row)[1]) for row in labels]
 
 

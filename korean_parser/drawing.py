@@ -33,7 +33,8 @@ def terminal_tree(sentence: Sentence) -> str:
 
 def arcs_svg(sentences: Iterable[Sentence], titles: Iterable[str | None] = ()) -> str:
     """One picture, with the sentences one below another. Arrows run from head to dependent."""
-    groups, width, height, names = [], 1, 1, iter(titles)
+    groups: list[str] = []
+    width, height, names = 1, 1, iter(titles)
     for sentence in sentences:
         if len(groups) == MAX_SVG_SENTENCES:
             raise InputError(f"one picture holds {MAX_SVG_SENTENCES:,} sentences; give fewer")

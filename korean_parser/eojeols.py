@@ -9,7 +9,7 @@ NOUN_TAGS = ("NN", "NP", "NR", "SL", "SH", "SN", "XSN")
 PREDICATE_TAGS = ("VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA")
 _MARK_TAGS = ("SF", "SP", "SS", "SE", "SO", "_")
 _MARKS = ".,?!…~^;:·\"'`“”‘’()[]<>《》〈〉「」『』"
-_BRACKETS = dict(("()", "[]", "<>", "《》", "〈〉", "「」", "『』"))
+_BRACKETS = dict(zip("([<《〈「『", ")]>》〉」』", strict=True))
 
 
 @dataclass(eq=False)

@@ -48,10 +48,10 @@ class HeadSelection:
         return {"heads": heads}, outputs
 
     def losses(self) -> Losses:
-        from parsing_core.training import word_loss
+        from parsing_core.training import WordLoss
 
         weights = {"arcs": 1.0, "labels": 1.0, **dict.fromkeys(self.tags, self.settings.tag_weight)}
-        return {name: (word_loss, weight) for name, weight in weights.items()}
+        return {name: (WordLoss(), weight) for name, weight in weights.items()}
 
     def example(self, sentence: Sentence, features: Arrays) -> Example:
         heads = np.array([(word.head or word.id) - 1 for word in sentence], np.int32)

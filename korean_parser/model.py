@@ -23,7 +23,12 @@ def build_network(
     """Any layer for which no maker is given is the preset's own."""
     settings = decoder.settings
     sizes = {name: len(vocabulary) for name, vocabulary in features.vocabularies.items()}
-    shape = (settings.embedding_width, 2 * settings.encoder_units, settings.feature_dropout, settings.rare_dropout)
+    shape = (
+        settings.embedding_width,
+        2 * settings.encoder_units,
+        settings.feature_dropout,
+        settings.rare_dropout,
+    )
     if isinstance(features, AffixFeatures):
         ids = {"affixes": ids_input("affixes", AFFIX_COUNT)}
         embed = (

@@ -62,6 +62,7 @@ def clauses(sentence: Sentence) -> list[Clause]:
             argument(group, ("obj", "_OBJ")),
         )
         for group in _predicates(nodes)
+        if not _is_plain_adjective(group[0])
     ]
 
 
@@ -88,9 +89,7 @@ def noun_phrases(sentence: Sentence) -> list[Phrase]:
 
 def _tagged_eojeols(sentence: Sentence) -> list[Eojeol]:
     if all(word.xpos == "_" for word in sentence):
-        raise InputError(
-            "clauses and phrases need POS tags; use a model that predicts them, as ud does"
-        )
+        raise InputError("clauses and phrases need a model that predicts POS tags")
     return eojeols(sentence)
 
 
@@ -99,7 +98,7 @@ def _has_role(node: Eojeol, labels: tuple[str, str]) -> bool:
 
 
 def _predicates(nodes: list[Eojeol]) -> list[list[Eojeol]]:
-    """Each verb or adjective with its negation and auxiliaries: 안 좋다, 먹지 않았다, 볼 수 있다."""
+    """Each predicate with its negation and auxiliaries: 안 좋다, 먹지 않았다, 볼 수 있다."""
     groups: list[list[Eojeol]] = []
     for node in filter(lambda node: node.is_predicate, nodes):
         last = groups[-1][-1] if groups else None
@@ -152,8 +151,13 @@ def _modifies(modifier: list[Eojeol], phrase: list[Eojeol]) -> bool:
     tags = modifier[-1].tags
     if not tags or not any(node.head in phrase for node in modifier):
         return False
-    adjective = tags[-1] == "ETM" and {"VA", "XSA", "XSN"} & {*tags} and not modifier[-1].children
-    return bool(adjective) or tags[-1] == "JKG" or tags[-1].startswith("MM")
+    return _is_plain_adjective(modifier[-1]) or tags[-1] == "JKG" or tags[-1].startswith("MM")
+
+
+def _is_plain_adjective(node: Eojeol) -> bool:
+    """As 작은 in 작은 방: it describes a noun, and makes no clause of its own."""
+    tags = node.tags
+    return tags[-1:] == ["ETM"] and not {"VA", "XSA"}.isdisjoint(tags) and not node.children
 
 
 def _phrase(sentence: Sentence, nodes: list[Eojeol]) -> Phrase:

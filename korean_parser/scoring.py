@@ -1,6 +1,7 @@
 """Attachment scores, counted as the official UD scorer counts them."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ from korean_parser.formats import Treebank, read_corpus
 from korean_parser.parser import Parser, load
 from korean_parser.sentence import Sentence
 from parsing_core.errors import InputError
-from parsing_core.matching import Matches, match, match_by, matches_table
+from parsing_core.matching import Matches, as_dicts, match, match_by, matches_table
 from parsing_core.reading import PathLike
 
 ARC_LENGTHS = ("root", "1", "2", "3-6", "7+")
@@ -30,13 +31,12 @@ class Scores:
     sentences: int
     by_label: dict[str, Matches]  # of head and label together
     by_length: dict[str, Matches]  # likewise
+    uas_by_label: dict[str, float]  # the share of each gold label's words with the right head
     uas_by_length: dict[str, Matches]  # of the head alone
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            name: {k: m.to_dict() for k, m in value.items()} if isinstance(value, dict) else value
-            for name, value in vars(self).items()
-        }
+        grouped = ("by_label", "by_length", "uas_by_length")
+        return vars(self) | {name: as_dicts(getattr(self, name)) for name in grouped}
 
     def __str__(self) -> str:
         return (
@@ -86,14 +86,24 @@ def score(gold: Sequence[Sentence], parsed: Sequence[Sentence]) -> Scores:
         groups = match_by("length", expected, found, fields)
         return {length: groups[length] for length in ARC_LENGTHS if length in groups}
 
+    by_label = match_by("label", expected, found, labelled)
+    heads = {arc.word: arc.head for arc in found}
+    attached = Counter(
+        arc.label for arc in expected if arc.head and heads.get(arc.word) == arc.head
+    )
     return Scores(
         uas=match(expected, found, unlabelled).f1,
         las=match(expected, found, labelled).f1,
         las_full=match(expected, found, (*unlabelled, "whole_label")).f1,
         words=len(expected),
         sentences=len(gold),
-        by_label=match_by("label", expected, found, labelled),
+        by_label=by_label,
         by_length=by_length(labelled),
+        uas_by_label={
+            label: 100 * attached[label] / counts.gold
+            for label, counts in by_label.items()
+            if counts.gold
+        },
         uas_by_length=by_length(unlabelled),
     )
 

@@ -108,10 +108,11 @@ class Sentence:
 
         return noun_phrases(self)
 
-    def to_conllu(self) -> str:
+    def to_conllu(self, sent_id: str | None = None) -> str:
+        """Unless a treebank gave it one, its id is `sent_id` or else made from its offset."""
         from korean_parser.formats.conllu import to_conllu
 
-        return to_conllu(self)
+        return to_conllu(self, sent_id or f"s{self.start}")
 
     def to_svg(self) -> str:
         from korean_parser.drawing import arcs_svg

@@ -28,7 +28,9 @@ class Settings:
     label_units: int = 64
     dropout: float = 0.33
     tag_weight: float = 0.5  # of the auxiliary POS losses of `head-selection`
-    schedule: Schedule = Schedule(word_budget=2_800_000, learning_rate=4e-3)
+    schedule: Schedule = Schedule(
+        word_budget=2_800_000, learning_rate=4e-3, weight_decay=0.1, patience=25
+    )
 
 
 BEST = Settings()
@@ -39,6 +41,6 @@ PAPER = Settings(
     residual=False,
     arc_units=256,
     label_units=128,
-    schedule=Schedule(word_budget=1_800_000, learning_rate=3e-3),
+    schedule=Schedule(word_budget=1_800_000, learning_rate=3e-3, weight_decay=0.05),
 )
 PRESETS = {"best": BEST, "paper": PAPER}

@@ -19,7 +19,11 @@ _CLOSERS = r"""["'”’」』》〉)\]]"""
 _DECORATION = r"[~^;ㅋㅎㅠㅜ♡♥☆★\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]"
 _CANDIDATE = re.compile(
     rf"(?P<stop>[.?!…。？！]+{_CLOSERS}*(?: ?{_DECORATION}+(?!\S))?)"
-    rf"|(?P<ending>[다요죠줘까봐음함임됨듯당용여짱네니라오](?:{_DECORATION}+|(?=\s))(?: {_DECORATION}+(?!\S))?)"
+    r"|(?P<ending>[다요죠줘까봐음함임됨님줌듯당용여짱네니냐야라오때래]"
+    rf"(?:{_DECORATION}+|(?=\s))(?: {_DECORATION}+(?!\S))?)"
+    r"|(?P<question>(?:어디|얼마|몇|뭐|누구|언제|어떻)\w{0,5} (?:\w{1,9} )?\w{0,9}"
+    r"(?:있[어지나]|걸[려리]니?|막[혀히]니?"
+    r"|멀어|열어|[되가와]니|돼|되지(?! [않못])|[시로일분마]야|(?<= )해)(?=\s))"
     r"|(?P<blank>\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029)|(?P<line>\r?\n|\r)"
 )
 # Quotations, brackets and addresses, inside which no sentence ends. A quotation mark opens one
@@ -31,16 +35,25 @@ _ENCLOSED = re.compile(
 )
 # Reviews and chat often leave the stop out. These endings need none.
 _FINAL_ENDING = re.compile(
-    rf"(?:[{_closed_by(17)}]니[다까당]|[{_closed_by(20)}좋많없싫같][다음]|(?:[한된는]|.이)다|십시오"
-    r"|(?:[아어여에예네세셔해돼데게께구군지나까래워와져려봐줘라서고대든걸가파빠써커]|[^필중주수소강개민동])요"
-    r"|죠|줘|해봐|[좋많없않같싶]음|[아어네세에]용|.[하절끔족천]함|.[곳집편]임|[는은한인]듯)$"
+    rf"(?:[{_closed_by(17)}]니[까당]|[{_closed_by(20)}좋많없싫같][다음]|시오|니다"
+    r"|(?:[한된는]|.이)다"
+    r"|(?:[아어여에예네세셔해돼데게께구군지나까래워와져려봐줘라서고대든걸가파빠써커]"
+    r"|[^필중주수소강개민동])요"
+    r"|죠|줘|[아어해]봐"
+    r"|[좋많없않같싶]음|[아어네세에]용|.[절끔족천렴]함|.[곳집편]임|[는은한인]듯"
+    r"|[있없뭐디구하되겠겼았었느]냐|(?:거|뭐|어디|누구|언제|얼마)야"
+    r"|어딨어|어때|[있없겠]니|줄래|아님|해줌|[네구]여|싶다|(?<!\w)함)$"
 )
 # What shows that the sentence goes on after all: a quoting particle, or a verb that needs one.
 _CONTINUATION = re.compile(
-    r"\s*(?:이?라(?:고|며|면서|는|던|든가|니)|하(?:고|며|면서|는|여|더라도|였다|더니)|고|며|등[을의이에]?"
-    r"|[한했]다|해[도서]|할|싶\w+|보[니면]|못해|치[고면]|[는은을를의와과도]|[,.?!…)\]])(?!\w)"
+    r"\s*(?:이?라(?:고|며|면서|는|던|든가|니)|하(?:[고며는여니면던]|[면더네였길]\w+)|고|며"
+    r"|등[을의이에]?|[한했]다|해[도서]|할|싶\w+|보[니면]|못해|치[고면]|[는은을를의와과도]|봐"
+    r"|좋겠\w+|[갔왔]\w+|[,.?!…)\]]|[\"'”’],)(?!\w)"
 )
 _NOT_A_STOP = re.compile(rf"(?:(?<![\w.])(?:\d{{1,4}}\.)+|(?<![A-Za-z]){ABBREVIATION})$")
+_LINE_ENDING = re.compile(
+    r"(?<![보마에바])다|(?<![필중주])요|[죠까음함임]"
+)  # enough, at a line break
 _MID_SENTENCE = re.compile(r"[은는이가을를의에와과로도고며서면게지만한된인던,]$")
 _SHORT_LINE = 25
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
@@ -80,18 +93,21 @@ def _is_end(text: str, candidate: re.Match[str]) -> bool:
     if candidate.lastgroup == "line":  # a title or a list item, unlike a wrapped line, is short
         line = text[max(0, start - _SHORT_LINE - 1) : start].replace("\r", "\n").rpartition("\n")[2]
         return len(line) <= _SHORT_LINE and not _MID_SENTENCE.search(line.rstrip())
-    if _CONTINUATION.match(text, end):
+    plain_stop = candidate[0] == "."  # what follows it begins a sentence, whatever it looks like
+    if not plain_stop and _CONTINUATION.match(text, end):
         return False
+    if candidate.lastgroup == "question":
+        return True
     if candidate.lastgroup == "ending":
-        ends_line = text[end : end + 1] in "\r\n" and text[start] in "다요죠까"
+        ends_line = text[end : end + 1] in "\r\n" and _LINE_ENDING.match(text, start)
         decorated = end > start + 1
-        return decorated or ends_line or bool(_FINAL_ENDING.search(text, max(0, start - 2), end))
+        return bool(decorated or ends_line or _FINAL_ENDING.search(text, max(0, start - 2), end))
     marks, before, after = candidate[0], text[start - 1 : start], text[end : end + 1]
-    if marks.startswith(("..", "…")):  # as often a pause as an end
-        return before in "다요죠까네음" and (after.isspace() or "가" <= after <= "힣")
+    if marks.startswith(("..", "…")):  # between two words, it is often only a pause
+        return after.isspace() or (before in "다요죠까네음" and after.isalpha())
     if after.isspace():
-        return not (marks == "." and _NOT_A_STOP.search(text, max(0, start - 12), end))
+        return not (plain_stop and _NOT_A_STOP.search(text, max(0, start - 12), end))
     # With no space after it, a mark ends a sentence only between Korean words.
     closed = marks[-1] not in ".?!。？！"
-    ending = "가" <= before <= "힣" and (marks != "." or before in "다요죠까네음함임")
-    return ending and not closed and after.isalnum()
+    ending = "가" <= before <= "힣" and (not plain_stop or before in "다요죠까네음함임")
+    return ending and not closed and after.isalnum() and not _CONTINUATION.match(text, end)

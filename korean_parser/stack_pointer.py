@@ -67,9 +67,9 @@ class StackPointer:
         return {"context": context, "allowed": allowed, "pointed": pointed}, outputs
 
     def losses(self) -> Losses:
-        from parsing_core.training import word_loss
+        from parsing_core.training import WordLoss
 
-        return {"pointer": (word_loss, 2.0), "labels": (word_loss, 1.0)}  # two steps a word
+        return {"pointer": (WordLoss(), 2.0), "labels": (WordLoss(), 1.0)}  # two steps a word
 
     def example(self, sentence: Sentence, features: Arrays) -> Example:
         pointed = np.array(oracle([word.head or 0 for word in sentence]), np.int32)

@@ -9,7 +9,7 @@ INVISIBLE = "\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2
 _MARKS = "\u0300-\u036f\u20e3\ufe00-\ufe0f\U0001f3fb-\U0001f3ff"  # accents and emoji modifiers
 _LETTER = r"[^\W_ㆍ²³]"  # Python counts these three as letters or digits; GSD splits them off
 _LETTERS = rf"{_LETTER}+(?:[{_MARKS}{INVISIBLE}]+{_LETTER}+)*[{_MARKS}]*"
-_JOINER = rf"""
+_JOINER = r"""
     (?<=[0-9])[.,:](?=[0-9])            # 3.5  1,000  3:2
   | (?<=[A-Za-z0-9])[.@_](?=[A-Za-z])   # example.com
   | (?<=[A-Za-z])\.(?=[0-9])            # No.1

@@ -52,7 +52,8 @@ def oracle(heads: Sequence[int]) -> list[int]:
     children: list[list[int]] = [[] for _ in range(len(heads) + 1)]
     for child, head in enumerate(heads, 1):
         children[head].insert(0 if child < head else len(children[head]), child)
-    pointed, stack = [], [0]
+    pointed: list[int] = []
+    stack = [0]
     while len(pointed) < 2 * len(heads):
         if waiting := children[stack[-1]]:
             stack.append(waiting.pop(0))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -48,6 +49,7 @@ class OnnxEngine:
     """The export has no mask, as only an unmasked LSTM becomes ONNX's fast fused operator."""
 
     def __init__(self, export: bytes, threads: int) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it would report to its makers
         import onnxruntime
 
         options = onnxruntime.SessionOptions()

@@ -26,9 +26,6 @@ class Matches:
     def f1(self) -> float:
         return 200 * self.correct / max(self.gold + self.predicted, 1)
 
-    def to_dict(self) -> dict[str, float]:
-        return {"precision": self.precision, "recall": self.recall, "f1": self.f1, **vars(self)}
-
 
 def match(gold: Sequence[object], predicted: Sequence[object], fields: Sequence[str]) -> Matches:
     """An item is correct if a gold one has the same values in all these fields."""
@@ -46,6 +43,13 @@ def match_by(
             groups[getattr(item, group)][side].append(item)
     ordered = sorted(groups, key=lambda name: (-len(groups[name][0]), name))
     return {name: match(*groups[name], fields) for name in ordered}
+
+
+def as_dicts(groups: Mapping[str, Matches]) -> dict[str, dict[str, float]]:
+    return {
+        name: {"precision": m.precision, "recall": m.recall, "f1": m.f1, **vars(m)}
+        for name, m in groups.items()
+    }
 
 
 def matches_table(title: str, groups: Mapping[str, Matches]) -> str:

@@ -20,16 +20,18 @@ from parsing_core.schedule import Schedule
 from parsing_core.vocabulary import IGNORED
 
 Example = tuple[Arrays, Arrays]  # one sentence's inputs and targets
-Losses = Mapping[str, tuple[Callable[..., Any], float]]  # an output's loss function and weight
+Losses = Mapping[str, tuple[keras.losses.Loss, float]]  # each output's loss and its weight
 logger = logging.getLogger(__name__)
 
 
-def word_loss(targets: Any, logits: Any) -> Any:
-    """Cross-entropy, averaged over the targets that are not padding."""
-    targets = ops.cast(targets, "int32")
-    counted = ops.cast(ops.not_equal(targets, IGNORED), "float32")
-    losses = ops.sparse_categorical_crossentropy(ops.maximum(targets, 0), logits, from_logits=True)
-    return ops.sum(losses * counted) / ops.maximum(ops.sum(counted), 1.0)
+class WordLoss(keras.losses.Loss):
+    """Cross-entropy of logits, averaged over the targets that are not padding."""
+
+    def call(self, targets: Any, logits: Any) -> Any:
+        counted = ops.cast(ops.not_equal(targets, IGNORED), logits.dtype)
+        classes = ops.cast(ops.maximum(targets, 0), "int32")
+        losses = ops.sparse_categorical_crossentropy(classes, logits, from_logits=True)
+        return ops.sum(losses * counted) / ops.maximum(ops.sum(counted), 1.0)
 
 
 def fit(
@@ -53,7 +55,7 @@ def fit(
     model = keras.Model(network.input, {name: network.output[name] for name in losses})
     model.compile(
         _optimizer(schedule, epochs * steps),
-        loss={name: function for name, (function, _) in losses.items()},
+        loss={name: loss for name, (loss, _) in losses.items()},
         loss_weights={name: weight for name, (_, weight) in losses.items()},
         jit_compile=keras.backend.backend() == "jax",  # XLA would compile every length anew
     )

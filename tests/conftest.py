@@ -7,7 +7,9 @@ from hypothesis import settings  # noqa: E402
 
 from parsing_core import corpora  # noqa: E402
 
-settings.register_profile("seeded", derandomize=True, max_examples=120, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=120, deadline=None, database=None
+)
 settings.load_profile("seeded")
 
 

@@ -18,7 +18,7 @@ class CRF(keras.layers.Layer):
 
         crf = CRF()
         model = keras.Model(ids, crf(keras.layers.Dense(tags)(states)))
-        model.compile("adam", loss=crf.loss)  # targets: tag ids, padded on the right with -1
+        model.compile("adam", CRFLoss(crf))  # targets: tag ids, padded on the right with -1
         paths = crf.decode(model.predict(ids), lengths)
     """
 
@@ -33,11 +33,6 @@ class CRF(keras.layers.Layer):
 
     def call(self, emissions: Tensor) -> Tensor:
         return (emissions, self.transitions * 1) if self.return_transitions else emissions
-
-    def loss(self, tags: Tensor, emissions: Tensor) -> Tensor:
-        """Negative log-likelihood per word."""
-        words = ops.sum(ops.cast(ops.greater_equal(tags, 0), "float32"))
-        return -ops.sum(self.log_likelihood(tags, emissions)) / ops.maximum(words, 1.0)
 
     def log_likelihood(self, tags: Tensor, emissions: Tensor) -> Tensor:
         """log P(tags) for each sentence; 0 for one that is all padding."""
@@ -71,3 +66,23 @@ class CRF(keras.layers.Layer):
 
     def get_config(self) -> dict[str, Any]:
         return config_with(self, "return_transitions")
+
+
+@keras.saving.register_keras_serializable(package="khasi_chunker")
+class CRFLoss(keras.losses.Loss):
+    """Negative log-likelihood per word under a CRF layer."""
+
+    def __init__(self, crf: CRF, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.crf = crf
+
+    def call(self, tags: Tensor, emissions: Tensor) -> Tensor:
+        words = ops.sum(ops.cast(ops.greater_equal(tags, 0), "float32"))
+        return -ops.sum(self.crf.log_likelihood(tags, emissions)) / ops.maximum(words, 1.0)
+
+    def get_config(self) -> dict[str, Any]:
+        return {**super().get_config(), "crf": keras.saving.serialize_keras_object(self.crf)}
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> "CRFLoss":
+        return cls(**{**config, "crf": keras.saving.deserialize_keras_object(config["crf"])})

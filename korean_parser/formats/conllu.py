@@ -57,7 +57,7 @@ def read_word(
     return Word(expected, form, head=int(head), label=label)
 
 
-def to_conllu(sentence: Sentence, sent_id: str = "1") -> str:
+def to_conllu(sentence: Sentence, sent_id: str) -> str:
     """The sentence's lines, and the blank line that ends it."""
     if sentence.other_lines is None:
         return _new_sentence(sentence, sent_id)

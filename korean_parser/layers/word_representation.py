@@ -47,7 +47,11 @@ class WordRepresentation(keras.layers.Layer):
             for name in sorted(sizes)
             if name != "syllables"
         }
-        self.forget_rare = {name: RareDropout(sizes[name], rare_dropout) for name in self.tables if name in _MOSTLY_RARE}
+        self.forget_rare = {
+            name: RareDropout(sizes[name], rare_dropout)
+            for name in self.tables
+            if name in _MOSTLY_RARE
+        }
         self.drop_parts = keras.layers.Dropout(dropout, (None, None, 1), dtype=policy)
         self.drop_units = keras.layers.Dropout(dropout, dtype=policy)
         self.integrate = keras.layers.Dense(units, dtype=policy)  # WI

@@ -34,7 +34,9 @@ class AffixEmbedding(keras.layers.Layer):
         self.project = keras.layers.Dense(units, dtype=self.dtype_policy)
         self.normalize = keras.layers.LayerNormalization(dtype=self.dtype_policy)
         self.forget_rare = RareDropout(rows, rare_dropout)
-        self.drop_features = keras.layers.Dropout(dropout, (None, None, None, 1), dtype=self.dtype_policy)
+        self.drop_features = keras.layers.Dropout(
+            dropout, (None, None, None, 1), dtype=self.dtype_policy
+        )
         self.drop_units = keras.layers.Dropout(dropout, dtype=self.dtype_policy)
 
     def build(self, ids_shape: Shape) -> None:

@@ -9,35 +9,54 @@ those labels and GSD. `sejong` starts from that network, and learns from its own
 import argparse
 import logging
 from dataclasses import replace
+from functools import cache
+from itertools import chain
 from pathlib import Path
+
+from texts import HeldOut, Texts
 
 import korean_parser
 from korean_parser import BEST, Schedule, Sentence, read_treebank
 from korean_parser.tokenizer import TOKENIZERS
 from parsing_core.writing import whole_file
 
-SHARDS = 40
+SHARDS = 32
 TOKENS = {"ud": "ud", "sejong": "eojeol"}
 # Millions of labelled words need much less regularisation than one small treebank.
-STUDENT = replace(BEST, min_count=6, feature_dropout=0.05, rare_dropout=0.3, dropout=0.12, tag_weight=0.4)
+STUDENT = replace(
+    BEST, min_count=6, feature_dropout=0.05, rare_dropout=0.3, dropout=0.12, tag_weight=0.4
+)
 SETTINGS = {
-    "ud": replace(STUDENT, schedule=Schedule(12, batch_words=2000, learning_rate=4e-3, weight_decay=0.05)),
-    "sejong": replace(STUDENT, max_new_features=600, schedule=Schedule(4, batch_words=2000, learning_rate=2.5e-3, weight_decay=0.05)),
+    "ud": replace(
+        STUDENT, schedule=Schedule(12, batch_words=2000, learning_rate=4e-3, weight_decay=0.05)
+    ),
+    "sejong": replace(
+        STUDENT,
+        max_new_features=600,
+        schedule=Schedule(4, batch_words=2000, learning_rate=2.5e-3, weight_decay=0.05),
+    ),
 }
 GOLD_REPEATS = {"ud": 3, "sejong": 4}
 
 
-def treebanks() -> tuple[dict[str, list[Sentence]], dict[str, list[Sentence]]]:
-    """Training and dev sentences. KLUE's dev file is our test set, so 100 of train stand in."""
+@cache
+def treebanks() -> tuple[dict[str, list[Sentence]], dict[str, list[Sentence]], HeldOut]:
+    """Training and dev sentences, and a filter for what must never be trained on.
+
+    KLUE's dev file is our test set, so 100 of its training sentences serve as dev. GSD's train
+    file repeats 113 of its test sentences, so the treebanks are filtered like any other text.
+    """
     klue = read_treebank("klue-dp:first-1000")
-    train = {"ud": read_treebank("ud-korean-gsd"), "sejong": klue[:900], "kaist": read_treebank("ud-korean-kaist")}
-    return train, {"ud": read_treebank("ud-korean-gsd:dev"), "sejong": klue[900:]}
-
-
-def held_out_sentences() -> list[Sentence]:
-    """Read only to keep them out of the training text."""
-    parts = [f"ud-korean-{name}:{part}" for name in ("gsd", "kaist") for part in ("dev", "test")]
-    return [s for part in (*parts, "klue-dp:test") for s in read_treebank(part)] + treebanks()[1]["sejong"]
+    dev = {"ud": read_treebank("ud-korean-gsd:dev"), "sejong": klue[900:]}
+    others = ("ud-korean-gsd:test", "ud-korean-kaist:dev", "ud-korean-kaist:test", "klue-dp:test")
+    held_out = HeldOut(chain(*dev.values(), *map(read_treebank, others)))
+    whole = {
+        "ud": read_treebank("ud-korean-gsd"),
+        "sejong": klue[:900],
+        "kaist": read_treebank("ud-korean-kaist"),
+    }
+    train = {task: [s for s in whole[task] if s.text not in held_out] for task in whole}
+    return train, dev, held_out
 
 
 def shard_path(work: Path, task: str, index: int) -> Path:
@@ -48,14 +67,13 @@ def label(raw: Path, work: Path, indices: range) -> None:
     missing = [i for i in indices if not all(shard_path(work, t, i).exists() for t in TOKENS)]
     if not missing:
         return
-    from teach import annotate, for_labelling, train_teacher
+    from teach import annotate, train_teacher
     from teacher import Encoder
-    from texts import HeldOut, Texts
 
-    train, dev = treebanks()
+    train, dev, held_out = treebanks()
     encode = Encoder()
-    teacher = for_labelling(train_teacher(train, dev, encode, work / "teacher.pt"))
-    texts = Texts(raw, train["ud"], train["kaist"], HeldOut(held_out_sentences()))
+    teacher = train_teacher(train, dev, encode, work / "teacher.pt")
+    texts = Texts(raw, train["ud"], train["kaist"], held_out)
     for index in missing:
         views = [
             encode([Sentence.from_spans(text, TOKENIZERS[kind](text)) for kind in TOKENS.values()])
@@ -65,7 +83,9 @@ def label(raw: Path, work: Path, indices: range) -> None:
         annotate(teacher, by_task)
         for task, examples in by_task.items():
             with whole_file(shard_path(work, task, index)) as path:
-                path.write_text("".join(example.sentence.to_conllu() for example in examples), "utf-8")
+                path.write_text(
+                    "".join(example.sentence.to_conllu() for example in examples), "utf-8"
+                )
         logging.info("labelled shard %d", index)
 
 
@@ -73,17 +93,19 @@ def student(task: str, work: Path) -> Path:
     out = work / f"student-{task}"
     if not out.exists():
         start = student("ud", work) if task == "sejong" else None
-        train, dev = treebanks()
-        held_out = {sentence.text for sentence in held_out_sentences()}
-        gold = [sentence for sentence in train[task] if sentence.text not in held_out]
-        taught = [s for index in range(SHARDS) for s in read_treebank(shard_path(work, task, index))]
-        corpus = taught + gold * GOLD_REPEATS[task]
+        train, dev, _ = treebanks()
+        taught = [
+            s for index in range(SHARDS) for s in read_treebank(shard_path(work, task, index))
+        ]
+        corpus = taught + train[task] * GOLD_REPEATS[task]
         korean_parser.train(corpus, dev[task], out=out, preset=SETTINGS[task], start_from=start)
     return out
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("model", choices=TOKENS)
     parser.add_argument("raw", type=Path, help="Korean prose, a paragraph a line; UTF-8, or .xz")
     parser.add_argument("--work", type=Path, required=True, help="keeps the finished stages")

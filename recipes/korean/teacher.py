@@ -66,7 +66,9 @@ class Encoder:
                 tags = [KIWI_IDS.get(name, 0) for name in names]
                 inner = [tag for tag in tags if tag < FIRST_PUNCTUATION] or tags
                 before_last = inner[-2] if len(inner) > 1 else 0
-                rows.append([first[word.start], last[word.end], inner[0], before_last, inner[-1], tags[-1]])
+                rows.append(
+                    [first[word.start], last[word.end], inner[0], before_last, inner[-1], tags[-1]]
+                )
             examples.append(Example(view, ids, torch.tensor(rows)))
         return examples
 

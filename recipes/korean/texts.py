@@ -17,7 +17,9 @@ from korean_parser.tokenizer import token_spans
 MOST_PARAGRAPHS = 1_000_000
 # Sentences in each shard. Raw text brings the words, and the other two bring other genres.
 RAW, KAIST, REMIXED = 3000, 600, 1400
-SPOKEN_ENDINGS = "습니다 습니다 어요 어요 어요 네요 네요 음 어 죠 더라구요 고요 는데요 나요 지 거든요".split()
+SPOKEN_ENDINGS = (
+    "습니다 습니다 어요 어요 어요 네요 네요 음 어 죠 더라구요 고요 는데요 나요 지 거든요".split()
+)
 STOPS = (".", ".", ".", ".", "", "", "", "!", "..", "~", "?")
 
 
@@ -47,7 +49,7 @@ class Texts:
             random.Random(0).shuffle(texts)
         self.gsd, self.held_out = gsd, held_out
         self.forms_by_tag = defaultdict(list)
-        for word in (word for sentence in gsd for word in sentence):
+        for word in (word for sentence in self.gsd for word in sentence):
             self.forms_by_tag[word.xpos].append(word.form)
         self.kiwi = Kiwi(num_workers=0)
 
@@ -56,7 +58,9 @@ class Texts:
         rng = random.Random(index)
         raw = islice(self._usable(self._raw_sentences(index)), RAW)
         kaist = self._usable(self.kaist[index * KAIST : (index + 1) * KAIST])
-        texts = [self._as_spoken(text, rng) if rng.random() < 0.3 else text for text in (*raw, *kaist)]
+        texts = [
+            self._as_spoken(text, rng) if rng.random() < 0.3 else text for text in (*raw, *kaist)
+        ]
         texts += [self._remixed(sentence, rng) for sentence in rng.sample(self.gsd, REMIXED)]
         return list(self._usable(texts))
 

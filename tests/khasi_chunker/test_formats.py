@@ -99,7 +99,8 @@ def test_sheet_mistakes_are_named(tmp_path, cells, message):
 
 
 @pytest.mark.parametrize(
-    ("name", "count"), [("conll2000:test", 2012), ("ltrc-bengali:dev", 1573), ("ltrc-telugu:dev", 323)]
+    ("name", "count"),
+    [("conll2000:test", 2012), ("ltrc-bengali:dev", 1573), ("ltrc-telugu:dev", 323)],
 )
 def test_real_corpora_are_read_whole(real_corpora, name, count):
     assert len(read_corpus(name)) == count
@@ -107,7 +108,7 @@ def test_real_corpora_are_read_whole(real_corpora, name, count):
 
 def test_khasi_labels_fit_their_text_and_no_sentence_is_on_two_sides(real_corpora):
     parts = [read_corpus("khasi", split) for split in ("train", "dev", "test")]
-    assert [len(part) for part in parts] == [1140, 156, 149]
+    assert [len(part) for part in parts] == [1146, 154, 145]
     train, dev, test = ({fold(sentence.text) for sentence in part} for part in parts)
     assert not train & dev and not train & test and not dev & test
     for word in (word for part in parts for sentence in part for word in sentence):

@@ -24,7 +24,9 @@ def test_viterbi_agrees_with_brute_force(seed, monkeypatch):
         return moves + sum(model.emission_scores(x).get(state, -math.inf) for x, state in pairs)
 
     assert score(model.decode(symbols)) == pytest.approx(max(map(score, product("ABC", repeat=5))))
-    assert sum(math.exp(model.transition_score("A", "B", s)) for s in ["", *"ABC"]) == pytest.approx(1)
+    assert sum(
+        math.exp(model.transition_score("A", "B", s)) for s in ["", *"ABC"]
+    ) == pytest.approx(1)
 
 
 def test_tagger_uses_context_and_prefixes():

@@ -4,7 +4,7 @@ import keras
 import numpy as np
 import pytest
 
-from khasi_chunker.layers import CRF, BiGRUTagger
+from khasi_chunker.layers import CRF, BiGRUTagger, CRFLoss
 from tests.support import check_layer, numpy
 
 IDS = np.array([[2, 3, 4, 0], [5, 2, 2, 3]], "int32")
@@ -22,7 +22,9 @@ def test_only_two_directions_see_later_words_and_neither_sees_padding(bidirectio
     random = np.random.default_rng(0)
     tagger.set_weights([random.normal(0, 0.5, w.shape) for w in tagger.get_weights()])
     whole = numpy(tagger(IDS[:1, :3]))
-    np.testing.assert_allclose(numpy(tagger(np.pad(IDS, ((0, 0), (0, 9)))))[:1, :3], whole, atol=1e-5)
+    np.testing.assert_allclose(
+        numpy(tagger(np.pad(IDS, ((0, 0), (0, 9)))))[:1, :3], whole, atol=1e-5
+    )
     assert np.allclose(numpy(tagger(IDS[:1, :2])), whole[:, :2], atol=1e-5) != bidirectional
 
 
@@ -35,7 +37,10 @@ def test_crf_agrees_with_brute_force(seed):
     crf = CRF()
     crf(emissions)
     crf.set_weights([transitions])
-    likelihoods, decoded = numpy(crf.log_likelihood(tags, emissions)), crf.decode(emissions, lengths)
+    likelihoods, decoded = (
+        numpy(crf.log_likelihood(tags, emissions)),
+        crf.decode(emissions, lengths),
+    )
     for row, n in enumerate(lengths):
         scores = {
             path: emissions[row, range(n), path].sum() + transitions[path[:-1], path[1:]].sum()
@@ -52,8 +57,9 @@ def test_crf_learns_what_only_transitions_can_tell(tmp_path):
     tags = np.array([[0, 1, 0, 1, 0], [0, 1, 0, -1, -1]])
     inputs, crf = keras.Input((None,), dtype="int32"), CRF(name="crf")
     model = keras.Model(inputs, crf(keras.layers.Embedding(3, 2, mask_zero=True)(inputs)))
-    model.compile(keras.optimizers.Adam(0.2), crf.loss)
+    model.compile(keras.optimizers.Adam(0.2), CRFLoss(crf))
     model.fit(ids, tags, epochs=15, verbose=0)
     model.save(tmp_path / "model.keras")
-    again = keras.saving.load_model(tmp_path / "model.keras", compile=False)
+    again = keras.saving.load_model(tmp_path / "model.keras")
+    assert again.loss.crf is again.get_layer("crf")
     assert (again.get_layer("crf").decode(again(ids), [5, 3]) == tags).all()

@@ -12,7 +12,9 @@ TAG = st.sampled_from(["O", "B-NP", "I-NP", "B-VP", "I-VP", "I-A-B"])
 @given(st.lists(st.lists(st.tuples(TAG, TAG), min_size=1, max_size=8), min_size=1, max_size=4))
 def test_agrees_with_seqeval(rows):
     gold, guess = ([["B-NP"], *([pair[i] for pair in row] for row in rows)] for i in (0, 1))
-    scores = score(*([Sentence(["w"] * len(tags), None, tags) for tags in s] for s in (gold, guess)))
+    scores = score(
+        *([Sentence(["w"] * len(tags), None, tags) for tags in s] for s in (gold, guess))
+    )
     expected = [100 * metric(gold, guess) for metric in (precision_score, recall_score, f1_score)]
     assert [scores.precision, scores.recall, scores.f1] == pytest.approx(expected)
     report = classification_report(gold, guess, output_dict=True, zero_division=0)

@@ -89,7 +89,8 @@ def test_own_layers_train_reload_and_score(preset, tmp_path):
     own = {"word_layer": embedding} if preset == "paper" else {}
     train(preset, out=tmp_path / "model", encoder=WindowEncoder, **own)
     chunker = khasi_chunker.load(tmp_path / "model")
-    assert any("window_encoder" in w.path or "encoder/conv1d" in w.path or "conv1d" in w.path for w in chunker.model.weights)
+    holder = chunker.model.get_layer("tagger" if preset == "paper" else "encoder")
+    assert isinstance(getattr(holder, "encoder", holder), WindowEncoder)
     assert khasi_chunker.evaluate(GOLD, chunker).f1 == 100
 
 

@@ -36,17 +36,21 @@ NIKL_WORDS = [
     {"word_id": 1, "word_form": '"비가', "head": 2, "label": "NP_SBJ", "dependent": [2]},
     {"word_id": 2, "word_form": "온다.", "head": -1, "label": "VP"},
 ]
-NIKL = json.dumps({"document": [{"sentence": [{"form": ""}, {"form": '"비가 온다.', "DP": NIKL_WORDS}]}]})
+NIKL = json.dumps(
+    {"document": [{"sentence": [{"form": ""}, {"form": '"비가 온다.', "DP": NIKL_WORDS}]}]}
+)
 SEJONG = """<!DOCTYPE tei.2 SYSTEM "tei2.dtd">
 <teiHeader>
 <body>
 ; 누나가 "눈이 온다"고 했다.
 (S\t(NP_SBJ 누나/NNG + 가/JKS)
-\t(VP\t(S_CMP\t(S (L "/SS) (S (S (NP_SBJ 눈/NNG + 이/JKS) (VP 오/VV + ᆫ다/EC)) (R "/SS))) (X_CMP 고/JKQ))
+\t(VP\t(S_CMP\t(S (L "/SS)
+\t\t(S (S (NP_SBJ 눈/NNG + 이/JKS) (VP 오/VV + ᆫ다/EC)) (R "/SS))) (X_CMP 고/JKQ))
 \t\t(VP 하/VV + 았/EP + 다/EF + ./SF)))
 
 ; Q1 물(水) 1/2+1
-(NP (NP (NP+물/NNG) (NP_PRN (L (/SS) (NP (NP 水/SH) (R )/SS)))) (NP 1/SN + //SP + 2/SN + +/SW + 1/SN))
+(NP (NP (NP+물/NNG) (NP_PRN (L (/SS) (NP (NP 水/SH) (R )/SS))))
+\t(NP 1/SN + //SP + 2/SN + +/SW + 1/SN))
 
 ; 끊긴 나무
 (NP (VP_MOD 끊기/VV + ᆫ/ETM)
@@ -86,14 +90,15 @@ def test_eojeol_formats_agree(write, text, encoding):
 def test_sejong_trees_become_dependencies(write):
     quoted, symbols, broken = read_treebank(write(SEJONG.replace("\n", "\r\n"), encoding="utf-16"))
     assert triples(quoted) == [
-        ("누나가", 4, "NP_SBJ"), ('"눈이', 3, "NP_SBJ"), ('온다"고', 4, "X_CMP"), ("했다.", 0, "VP"),
+        ("누나가", 4, "NP_SBJ"), ('"눈이', 3, "NP_SBJ"), ('온다"고', 4, "X_CMP"),
+        ("했다.", 0, "VP"),
     ]  # fmt: skip
     assert [(word.form, word.head, word.xpos) for word in symbols] == [
         ("물(水)", 2, "NNG+SS+SH+SS"),
         ("1/2+1", 0, "SN+SP+SN+SW+SN"),
     ]
     assert [word.head for word in broken] == [None, None]
-    assert broken.source.endswith("line 11")
+    assert broken.source.endswith("line 14")
 
 
 def test_deep_brackets_need_no_recursion(write):
@@ -131,7 +136,8 @@ def test_damaged_files_give_sentences_or_our_error(text, data):
 
 
 @pytest.mark.parametrize(
-    ("name", "count"), [("ud-korean-gsd:test", 989), ("ud-korean-kaist:dev", 2066), ("klue-dp:test", 2000)]
+    ("name", "count"),
+    [("ud-korean-gsd:test", 989), ("ud-korean-kaist:dev", 2066), ("klue-dp:test", 2000)],
 )
 def test_real_treebanks_are_read_whole(real_corpora, name, count):
     assert len(read_treebank(name)) == count

@@ -6,7 +6,9 @@ from korean_parser import layers
 from tests.support import check_layer, numpy
 
 RANDOM = np.random.default_rng(0)
-SYLLABLES = np.array([[[2, 3, 4], [5, 0, 0], [0, 0, 0]], [[6, 2, 0], [3, 3, 3], [4, 0, 0]]], "int32")
+SYLLABLES = np.array(
+    [[[2, 3, 4], [5, 0, 0], [0, 0, 0]], [[6, 2, 0], [3, 3, 3], [4, 0, 0]]], "int32"
+)
 IDS = SYLLABLES[..., 0]
 WORDS = RANDOM.normal(size=(2, 3, 8)).astype("float32")
 STEPS = RANDOM.normal(size=(2, 4, 6)).astype("float32")
@@ -63,7 +65,10 @@ def test_rare_strings_start_nearer_zero():
 def test_padding_changes_no_word():
     cnn, encoder, scorer = layers.SyllableCNN(7, 4, 5), layers.BiLSTMEncoder(4), layers.ArcScorer(4)
     scorer(encoder(cnn(SYLLABLES)))
-    for layer in (cnn, scorer):  # biases and the bilinear map start at zero, which would hide a leak
+    for layer in (
+        cnn,
+        scorer,
+    ):  # biases and the bilinear map start at zero, which would hide a leak
         layer.set_weights([RANDOM.normal(size=w.shape) for w in layer.get_weights()])
     alone = numpy(scorer(encoder(cnn(SYLLABLES[:1, :2]))))
     padded = numpy(scorer(encoder(cnn(np.pad(SYLLABLES, ((0, 0), (0, 4), (0, 5)))))))
@@ -88,4 +93,6 @@ def test_decoder_adds_the_three_words_and_can_go_step_by_step():
     summed = with_zero_row[np.arange(2)[:, None, None], CONTEXT].sum(axis=2)
     np.testing.assert_allclose(whole, numpy(decoder.lstm(summed)[0]), atol=1e-5)
     _, *state = decoder(WORDS, CONTEXT[:, :3])
-    np.testing.assert_allclose(numpy(decoder(WORDS, CONTEXT[:, 3:], state)[0]), whole[:, 3:], atol=1e-5)
+    np.testing.assert_allclose(
+        numpy(decoder(WORDS, CONTEXT[:, 3:], state)[0]), whole[:, 3:], atol=1e-5
+    )

@@ -41,7 +41,8 @@ def test_ud_conventions(index, clauses, phrases):
     ("items", "clauses", "phrases"),
     [
         (
-            "호텔/NNG/2/NP 방과/NNG+JC/3/NP_CNJ 욕실은/NNG+JX/5/NP_SBJ 안/MAG/5/AP 넓다./VA+EF+SF/0/VP",
+            "호텔/NNG/2/NP 방과/NNG+JC/3/NP_CNJ 욕실은/NNG+JX/5/NP_SBJ 안/MAG/5/AP "
+            "넓다./VA+EF+SF/0/VP",
             [("안 넓다", "호텔 방과 욕실", None)],
             ["호텔 방", "욕실"],
         ),
@@ -53,7 +54,7 @@ def test_ud_conventions(index, clauses, phrases):
         ),
         (
             "좋은/VA+ETM/2/VP_MOD 숙소입니다./NNG+VCP+EF+SF/0/VNP",
-            [("좋은", None, None), ("숙소입니다", None, None)],
+            [("숙소입니다", None, None)],
             ["좋은 숙소"],
         ),
     ],

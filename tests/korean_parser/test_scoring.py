@@ -17,7 +17,11 @@ def official(gold, parsed):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_agrees_with_the_official_scorer(seed):
-    gold, parsed, rng = read_treebank(KOREAN_SAMPLE), read_treebank(KOREAN_SAMPLE), random.Random(seed)
+    gold, parsed, rng = (
+        read_treebank(KOREAN_SAMPLE),
+        read_treebank(KOREAN_SAMPLE),
+        random.Random(seed),
+    )
     for sentence in parsed:
         root = next(word for word in sentence if word.head == 0)
         for word in sentence:

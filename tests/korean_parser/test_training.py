@@ -56,7 +56,9 @@ def test_random_weights_give_trees_alone_as_in_a_batch(preset):
     parser.model.set_weights([random.normal(0, 0.4, w.shape) for w in trained])
     try:
         forms = [word.form for sentence in GOLD for word in sentence]
-        sentences = [Sentence.from_tokens(random.choice(forms, n).tolist()) for n in (7, 1, 150, 2, 19)]
+        sentences = [
+            Sentence.from_tokens(random.choice(forms, n).tolist()) for n in (7, 1, 150, 2, 19)
+        ]
         batched = parsed(parser, sentences)
         assert arcs(batched) == [arcs(parsed(parser, [sentence]))[0] for sentence in sentences]
     finally:
@@ -133,7 +135,11 @@ def test_own_layers_train_reload_and_score(tmp_path):
         word_layer=lambda sizes: WholeWords(sizes["word"], 16),
         encoder=WindowEncoder,
         attention=DotPointer,
-        callbacks=[keras.callbacks.LambdaCallback(on_epoch_end=lambda _, logs: scores.append(logs["dev_score"]))],
+        callbacks=[
+            keras.callbacks.LambdaCallback(
+                on_epoch_end=lambda _, logs: scores.append(logs["dev_score"])
+            )
+        ],
     )
     parser = korean_parser.load(tmp_path / "model")
     kinds = [type(parser.model.get_layer(name)) for name in ("word_layer", "encoder", "attention")]
@@ -163,7 +169,9 @@ def test_fine_tuning_learns_new_words_and_labels():
 
 def test_broken_trees_are_skipped_and_reported(write, caplog):
     def rows(*heads):
-        return "".join(f"{i}\t비\t_\t_\t_\t_\t{h}\tdep\t_\t_\n" for i, h in enumerate(heads, 1)) + "\n"
+        return (
+            "".join(f"{i}\t비\t_\t_\t_\t_\t{h}\tdep\t_\t_\n" for i, h in enumerate(heads, 1)) + "\n"
+        )
 
     path = write(rows(2, 0) + rows(0, 0) + rows(2, 1, 0) + rows(0, 9) + rows(0, 2))
     train("best", path, epochs=1)

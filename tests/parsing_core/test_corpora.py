@@ -27,7 +27,10 @@ def server(monkeypatch, tmp_path):
 
     files = {
         "train": {"source": "r/c/train.txt", "sha256": hashlib.sha256(CONTENT).hexdigest()},
-        "dev": {"source": "r/c/dev.txt", "git_blob": hashlib.sha1(b"blob 10\0" + CONTENT).hexdigest()[:8]},
+        "dev": {
+            "source": "r/c/dev.txt",
+            "git_blob": hashlib.sha1(b"blob 10\0" + CONTENT).hexdigest()[:8],
+        },
     }
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as httpd:
         threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()

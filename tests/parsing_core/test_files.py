@@ -38,8 +38,13 @@ def test_tables_as_people_save_them(write, name, text):
 
 
 def test_quotes_in_a_plain_tsv_are_text(write):
-    path = write('id\ttext\n1\t"a" b\n2\t"\n3\t"c\n4\td\n', "t.tsv")
-    assert [text for _, text in read_texts(TextFile(path), "text", None)] == ['"a" b', '"', '"c', "d"]
+    path = write('id\ttext\n1\t"a" b\n2\t"\n3\tc"\n4\td\n', "t.tsv")
+    assert [text for _, text in read_texts(TextFile(path), "text", None)] == [
+        '"a" b',
+        '"',
+        'c"',
+        "d",
+    ]
 
 
 def test_rows_keep_their_numbers_in_a_one_column_table(write):

@@ -26,7 +26,10 @@ def test_one_seed_gives_one_result_even_when_interrupted(tmp_path):
         if begun == [0, 1, 2]:
             raise KeyboardInterrupt
 
-    options = {"out": tmp_path / "model", "callbacks": [keras.callbacks.LambdaCallback(interrupt_once)]}
+    options = {
+        "out": tmp_path / "model",
+        "callbacks": [keras.callbacks.LambdaCallback(interrupt_once)],
+    }
     with pytest.raises(KeyboardInterrupt):
         train(**options)
     assert [path.name for path in tmp_path.iterdir()] == ["model.checkpoint.npz"]

@@ -1,0 +1,78 @@
+import pickle
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import khasi_chunker
+from khasi_chunker import Chunker, transform
+from khasi_chunker.splitting import split_sentences
+from parsing_core.network import Network
+from tests.support import run_python
+
+TEXT = "Ki khynnah ki la ïohi ïa ka ïing bad i'u kñi. Phi kwah aiu? "
+TEXT += "Dr. J. Lyngdoh u don khat-ar tylli."
+
+
+@pytest.fixture(scope="module")
+def chunker():
+    return khasi_chunker.load()
+
+
+def analysis(sentences):
+    return [(sentence.pos, sentence.tags) for sentence in sentences]
+
+
+def test_chunks_with_offsets(chunker):
+    [sentence] = chunker.chunk("  Ka miaw ka leit sha wah.")
+    assert [chunk[:4] for chunk in sentence.chunks] == [
+        ("NP", "Ka miaw", 2, 9), ("VP", "leit", 13, 17), ("NP", "wah", 22, 25),
+    ]  # fmt: skip
+
+
+def test_the_papers_sample(chunker):
+    [sentence] = chunker.chunk("Tiap tang shu poi ha bri, u slap u sdang hap.")
+    assert " ".join(transform(sentence.pos, sentence.tags)) == (
+        "RB.O RB.O RB.O V_VM.B-VP IN.O N_NN.B-NP RD_PUNC.O PR_PRP_M.B-NP N_NN.I-NP PR_PRP.O "
+        "V_VM.B-VP V_VM.B-VP RD_PUNC.O"
+    )
+
+
+@pytest.mark.parametrize(
+    "retyped",
+    [
+        TEXT.upper(),
+        TEXT.lower(),
+        TEXT.replace("ï", "i").replace("ñ", "n"),
+        TEXT.replace("'", "’").replace(" ", "\xa0"),
+        unicodedata.normalize("NFD", TEXT),
+    ],
+)
+def test_ways_of_typing_are_alike_and_come_back_as_typed(chunker, retyped):
+    sentences = chunker.chunk(retyped)
+    assert [*map(len, sentences)] == [12, 4, 10]
+    assert analysis(sentences) == analysis(chunker.chunk(TEXT))
+    assert all(retyped[w.start : w.end] == w.form for sentence in sentences for w in sentence)
+
+
+def test_keras_the_export_and_a_pickled_copy_agree(chunker):
+    on_keras = Chunker(chunker.tagger, Network(chunker.model, "khasi_chunker"), None)
+    for other in (on_keras, pickle.loads(pickle.dumps(chunker))):
+        assert analysis(other.chunk(TEXT)) == analysis(chunker.chunk(TEXT))
+
+
+def test_chunking_imports_no_framework():
+    code = "import sys, khasi_chunker as k; k.load().chunk('ka'); print(*sys.modules)"
+    assert not {b"tensorflow", b"keras"} & set(run_python("-c", code, check=True).stdout.split())
+
+
+@given(st.text("kaï'’-.?1 \n\r\u200b\u0308ইা😀") | st.text())
+def test_every_visible_character_is_kept_at_its_offset(text):
+    words = [word for sentence in split_sentences([text]) for word in sentence]
+    assert all(text[word.start : word.end] == word.form for word in words)
+
+    def visible(text):
+        return [c for c in text if unicodedata.category(c)[0] not in "CZ"]
+
+    assert visible("".join(word.form for word in words)) == visible(text)

@@ -1,0 +1,149 @@
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import unicodedata
+from xml.etree import ElementTree
+
+import pytest
+
+from korean_parser import read_treebank
+from korean_parser.cli import main
+from parsing_core.saving import shipped_models
+from tests.support import KOREAN_SAMPLE, run_python
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments, status=0):
+        assert main([*map(str, arguments)]) == status
+        captured = capsys.readouterr()
+        return captured.err if status else captured.out
+
+    return run
+
+
+def test_tree(run):
+    assert (
+        run("parse", "--text", "비가 온다.")
+        == "비가 온다.\n온다  root\n├─ 비가  nsubj\n└─ .  punct\n\n"
+    )
+
+
+def test_conllu_passes_the_official_validator(run, write, tmp_path):
+    text = '그는 "좋다. 가자."라고\n말했다.  밥을\u200b 먹었어?나는\t3.5%_야😀\n\n'
+    source = write(text + unicodedata.normalize("NFD", text))
+    run("parse", source, "--format", "conllu", "--output", tmp_path / "out.conllu")
+    result = run_python(
+        "-c",
+        "from udtools.cli import main; main()",
+        "--lang",
+        "ko",
+        "--level",
+        "2",
+        tmp_path / "out.conllu",
+    )
+    assert b"PASSED" in result.stdout + result.stderr
+
+
+def test_json_offsets_point_into_the_file(run, write):
+    text = "  비가 온다.\r\n눈도 온다."
+    records = [
+        *map(
+            json.loads, run("parse", write(text, encoding="cp949"), "--format", "json").splitlines()
+        )
+    ]
+    assert [text[r["start"] : r["end"]] for r in records] == ["비가 온다.", "눈도 온다."]
+    assert [text[w["start"] : w["end"]] for w in records[1]["words"]] == ["눈도", "온다", "."]
+
+
+@pytest.mark.parametrize(("layout", "lengths"), [("text", [3, 3]), ("lines", [6]), ("tokens", [4])])
+def test_given_sentences_and_tokens_are_not_split_again(run, layout, lengths):
+    output = run("parse", "--text", "비가 온다. 눈도 온다.", "--input", layout, "--format", "json")
+    assert [len(json.loads(line)["words"]) for line in output.splitlines()] == lengths
+
+
+def test_a_treebank_keeps_all_but_our_columns(run, write):
+    treebank = (
+        "# note\n1\t비가\t비\tX\t_\tA=b\t_\t_\t_\tK=v\n2\t온다\t_\t_\tmine\t_\t1\told\t_\t_\n\n"
+    )
+    assert run("parse", write(treebank, "t.conllu"), "--format", "conllu") == (
+        "# note\n1\t비가\t비\tX\tNNG+JKS\tA=b\t2\tnsubj\t_\tK=v\n"
+        "2\t온다\t_\tVERB\tmine\t_\t0\troot\t_\t_\n\n"
+    )
+
+
+@pytest.mark.parametrize("model", ["ud", "sejong"])
+def test_clauses_join_back_to_their_rows(run, write, model):
+    table = write(
+        "번호,후기\n=7,방이 넓어요.\n8,\n9,방은 깨끗했다. 커피를 마셨다.\n", "t.csv", "cp949"
+    )
+    output = run(
+        "parse", table, "--column", "후기", "--id", "번호", "--format", "clauses", "--model", model
+    )
+    rows = [
+        (r["id"], r["predicate"], r["subject_bare"], r["object"])
+        for r in csv.DictReader(io.StringIO(output))
+    ]
+    assert rows == [
+        ("'=7", "넓어요", "방", ""),
+        ("9", "깨끗했다", "방", ""),
+        ("9", "마셨다", "", "커피를"),
+    ]
+    assert "its columns are: 번호, 후기" in run("parse", table, status=1)
+
+
+def test_svg_shows_words_as_typed(run):
+    picture = ElementTree.fromstring(
+        run("parse", "--text", "<b> $x$ a\x01&", "--input", "tokens", "--format", "svg")
+    )
+    assert {"<b>", "$x$", "a&"} <= {node.text for node in picture.iter()}
+
+
+def test_train_then_evaluate(run, tmp_path):
+    run("train", KOREAN_SAMPLE, "--from", "ud", "--epochs", "2", "--out", tmp_path / "model")
+    scores = json.loads(run("evaluate", KOREAN_SAMPLE, "--model", tmp_path / "model", "--json"))
+    assert scores["words"] == sum(map(len, read_treebank(KOREAN_SAMPLE)))
+    assert scores["las"] > 90
+
+
+def test_nothing_of_the_users_is_overwritten(run, write, tmp_path):
+    source, old = write("비가 온다."), write("old", "old.txt")
+    assert "would replace the input" in run("parse", source, "--output", source, status=1)
+    assert "not a model" in run("train", KOREAN_SAMPLE, "--out", tmp_path, status=1)
+    too_long = write("비 " * 1001, "long.txt")
+    assert "long.txt, line 1: a sentence has 1,001 words" in run(
+        "parse", too_long, "--input", "lines", "--output", old, status=1
+    )
+    assert (source.read_text("utf-8"), old.read_text()) == ("비가 온다.", "old")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("network.onnx", b"LSTM", b"LSTN", "network.onnx is missing or damaged"),
+        ("model.json", b'"nsubj"', b'"nsubx"', "model.json is damaged"),
+        ("model.json", b"{", b"", "model.json is damaged"),
+        ("model.json", b'"format": 1', b'"format": 2', "saved by a newer version"),
+        ("model.json", b'"korean_parser"', b'"khasi_chunker"', "is a model for khasi_chunker"),
+    ],
+)
+def test_a_bad_model_is_named(run, tmp_path, file, old, new, message):
+    folder = shutil.copytree(shipped_models("korean_parser")["ud"], tmp_path / "model")
+    (folder / file).write_bytes((folder / file).read_bytes().replace(old, new, 1))
+    assert message in run("parse", "--text", "비", "--model", folder, status=1)
+
+
+def test_pipes_work_in_any_locale_and_may_close():
+    environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    result = subprocess.run(
+        f'"{sys.executable}" -m korean_parser parse | head -n 1',
+        shell=True,
+        input=("비가 온다. " * 9000).encode(),
+        capture_output=True,
+        env=environment,
+    )
+    assert (result.stdout.decode(), result.stderr) == ("비가 온다.\n", b"")

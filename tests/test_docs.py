@@ -1,0 +1,29 @@
+"""The manual's Python examples run, and the README shows what its commands print."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.support import run_python
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/api.md"])
+def test_python_examples_run(page, tmp_path):
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    (tmp_path / "example.py").write_text("\n".join(examples), "utf-8")
+    result = run_python("example.py", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr.decode()[-2000:]
+    assert result.stdout
+
+
+def test_readme_commands_print_what_it_shows():
+    shown = re.findall(r"^\$ (.*)\n([^$`]*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    assert len(shown) == 2
+    for command, expected in shown:
+        program, *arguments = shlex.split(command)
+        printed = run_python("-m", program.replace("-", "_"), *arguments, check=True).stdout
+        assert printed.decode().strip() == expected.strip()
