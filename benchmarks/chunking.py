@@ -7,7 +7,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from harness import HERE, RESULTS, ROUNDS, arguments, bar_charts, markdown, measure, processor, run
+from harness import HERE, ROUNDS, arguments, bar_charts, markdown, measure, processor, run
 
 import khasi_chunker
 from khasi_chunker import HmmChunker, Sentence, evaluate, read_corpus, score
@@ -90,16 +90,15 @@ def main() -> None:
     args = arguments(__doc__).parse_args()
     columns = {title: compare(corpus, args.peers, args.work) for title, corpus in CORPORA.items()}
     table = {row: {title: columns[title][row] for title in columns} for row in columns["Telugu"]}
-    RESULTS.mkdir(exist_ok=True)
     report = (
         f"{markdown(table)}\nOne core of: {processor()}. Speeds are medians of {ROUNDS} rounds.\n"
     )
-    (RESULTS / "chunking.md").write_text(report, "utf-8")
+    (args.work / "chunking.md").write_text(report, "utf-8")
     rows = {"ours (best)": "Words/s: `best`", "CRFsuite": "Words/s: CRFsuite's tagger and chunker"}
     speeds = {
         name: {f"{t}, words/s": v for t, v in table[row].items()} for name, row in rows.items()
     }
-    bar_charts(speeds, list(speeds["CRFsuite"]), RESULTS / "chunking.png")
+    bar_charts(speeds, list(speeds["CRFsuite"]), args.work / "chunking.png")
     print(report)
 
 

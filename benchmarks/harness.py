@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).parent
-RESULTS = HERE / "results"
 ROUNDS = 5
 Table = Mapping[str, Mapping[str, Any]]  # row -> column -> value
 
@@ -18,7 +17,7 @@ Table = Mapping[str, Mapping[str, Any]]  # row -> column -> value
 def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--peers", required=True, help="the Python that has requirements.txt")
-    parser.add_argument("--work", type=Path, required=True, help="keeps models between runs")
+    parser.add_argument("--work", type=Path, required=True, help="gets the models, table and plot")
     return parser
 
 

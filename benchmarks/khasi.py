@@ -1,10 +1,10 @@
-"""The shipped Khasi model: against our labels, against Warjri et al.'s tags, and after corrections."""
+"""The shipped Khasi model: against our labels, Warjri et al.'s tags, and corrections."""
 
 import argparse
 import re
 from pathlib import Path
 
-from harness import RESULTS, markdown
+from harness import markdown
 
 import khasi_chunker
 from khasi_chunker import Chunker, Sentence, evaluate, read_corpus
@@ -59,10 +59,7 @@ def main() -> None:
         **corrections(chunker, test),
         **warjri(chunker, args.warjri),
     }
-    report = markdown({name: {"`khasi`": value} for name, value in figures.items()})
-    RESULTS.mkdir(exist_ok=True)
-    (RESULTS / "khasi.md").write_text(report, "utf-8")
-    print(report)
+    print(markdown({name: {"`khasi`": value} for name, value in figures.items()}))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import statistics
 import sys
 from pathlib import Path
 
-from harness import HERE, RESULTS, ROUNDS, arguments, bar_charts, markdown, measure, processor, run
+from harness import HERE, ROUNDS, arguments, bar_charts, markdown, measure, processor, run
 
 from korean_parser import read_treebank, score
 from parsing_core.corpora import fetch
@@ -62,11 +62,10 @@ def main() -> None:
         }
         for title, command in commands.items()
     }
-    RESULTS.mkdir(exist_ok=True)
     report = f"{markdown(table)}\nOne core of: {processor()}. Medians of {ROUNDS} rounds.\n"
-    (RESULTS / "korean.md").write_text(report, "utf-8")
+    (args.work / "korean.md").write_text(report, "utf-8")
     columns = ["LAS", "Words/s", "One sentence, ms", "Start to first parse, s"]
-    bar_charts(table, columns, RESULTS / "korean.png")
+    bar_charts(table, columns, args.work / "korean.png")
     print(report)
 
 

@@ -8,7 +8,7 @@ from korean_parser.sentence import Sentence, Word
 NOUN_TAGS = ("NN", "NP", "NR", "SL", "SH", "SN", "XSN")
 PREDICATE_TAGS = ("VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA")
 _MARK_TAGS = ("SF", "SP", "SS", "SE", "SO", "_")
-_MARKS = ".,?!…~^;:·\"'`“”‘’()[]<>《》〈〉「」『』"
+_MARKS = ".,?!…~^*;:·\"'`“”‘’()[]<>《》〈〉「」『』"
 _BRACKETS = dict(zip("([<《〈「『", ")]>》〉」』", strict=True))
 
 

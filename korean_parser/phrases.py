@@ -11,6 +11,10 @@ from parsing_core.errors import InputError
 
 _COMPOUND_LABELS = ("NP", "compound", "flat", "nummod", "nmod")
 _CONJUNCT_LABELS = ("NP_CNJ", "conj")
+# What adds only a mood to the verb before it: can, seems, will, is doing.
+_MODAL = re.compile(
+    r"수(?:[가는도]|밖에)? [있없]|(?:것|거|듯)[만도]? [같싶]|것[이입]|겁니|거[다야예]|건데|중[이입]"
+)
 _NEGATIONS = ("안", "못")
 _COPULA = re.compile(
     r"(?<=.)(?:입니|이었|이에|이라|이다|이고|이며|이지|이네|이어|이죠|였|예요|인데).*|(?<=.)[인임다]$"
@@ -62,7 +66,7 @@ def clauses(sentence: Sentence) -> list[Clause]:
             argument(group, ("obj", "_OBJ")),
         )
         for group in _predicates(nodes)
-        if not _is_plain_adjective(group[0])
+        if not (_is_plain_adjective(group[0]) or _is_adverb(group))
     ]
 
 
@@ -81,7 +85,8 @@ def noun_phrases(sentence: Sentence) -> list[Phrase]:
                 if not _modifies(modifier, phrase):
                     break
                 phrase = modifier + phrase
-            phrases.append(_noun(sentence, phrase))
+            if len(phrase) > 1 or phrase[0].tags[0] != "NNB":  # 것 or 등 alone names nothing
+                phrases.append(_noun(sentence, phrase))
             index = phrase[0].index
         index -= 1
     return phrases[::-1]
@@ -104,8 +109,8 @@ def _predicates(nodes: list[Eojeol]) -> list[list[Eojeol]]:
         last = groups[-1][-1] if groups else None
         between = nodes[last.index + 1 if last else 0 : node.index]
         auxiliary = not between and node.tags[0] == "VX"
-        ability = len(between) == 1 and re.fullmatch("수[가는도]?|수밖에", between[0].text)
-        if last and (auxiliary or ability):
+        rest = " ".join(other.text for other in (*between, node))
+        if last and (auxiliary or (last.tags[-1] == "ETM" and _MODAL.match(rest))):
             groups[-1] += [*between, node]
         else:
             groups.append([*(n for n in between[-1:] if n.text in _NEGATIONS), node])
@@ -122,17 +127,23 @@ def _compounds(nodes: list[Eojeol]) -> list[list[Eojeol]]:
     """Runs of nouns that make one name. GSD heads these on the left, and KLUE on the right."""
     runs: list[list[Eojeol]] = []
     for node in filter(_is_nominal, nodes):
-        last = runs[-1][-1] if runs else None
-        if last and last.index + 1 == node.index and last.is_bare_noun:
-            leftward = node.label == "flat" and node.head in runs[-1]
-            rightward = (
-                last.label in _COMPOUND_LABELS and last.head and last.head.index > last.index
-            )
-            if leftward or rightward:
-                runs[-1].append(node)
-                continue
-        runs.append([node])
+        if runs and _continues(
+            runs[-1], between := nodes[runs[-1][-1].index + 1 : node.index], node
+        ):
+            runs[-1] += [*between, node]
+        else:
+            runs.append([node])
     return runs
+
+
+def _continues(run: list[Eojeol], between: list[Eojeol], node: Eojeol) -> bool:
+    last = run[-1]
+    # Only a determiner may stand inside a compound, as in 클린턴 전 장관.
+    if not last.is_bare_noun or any(other.tags != ["MM"] for other in between):
+        return False
+    leftward = node.label == "flat" and node.head in run
+    rightward = last.label in _COMPOUND_LABELS and last.head and last.head.index >= node.index
+    return bool(leftward or rightward) or last.text.count("(") > last.text.count(")")
 
 
 def _with_conjuncts(
@@ -158,6 +169,12 @@ def _is_plain_adjective(node: Eojeol) -> bool:
     """As 작은 in 작은 방: it describes a noun, and makes no clause of its own."""
     tags = node.tags
     return tags[-1:] == ["ETM"] and not {"VA", "XSA"}.isdisjoint(tags) and not node.children
+
+
+def _is_adverb(group: list[Eojeol]) -> bool:
+    """As 밝게 in 밝게 빛난다."""
+    node = group[0]
+    return len(group) == 1 and "VA" in node.tags and node.text.endswith("게") and not node.children
 
 
 def _phrase(sentence: Sentence, nodes: list[Eojeol]) -> Phrase:

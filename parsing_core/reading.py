@@ -52,7 +52,8 @@ class TextFile:
                 while line := stream.readline(limit):
                     line.encode()  # fails on bytes that did not decode, so that we know their line
                     if "\0" in line:
-                        raise UnicodeError
+                        remedy = "if it is text, remove it or name the encoding with --encoding"
+                        raise self.error(number, f"found a NUL character; {remedy}")
                     yield line.removeprefix("\ufeff") if number == 1 else line
                     number += line.endswith(("\n", "\r"))
             except UnicodeError:

@@ -43,7 +43,9 @@ def read_columns(file: TextFile, names: Sequence[str]) -> Iterator[Row]:
                     yield number, [cells[i] if i < len(cells) else "" for i in places]
             return
         seen.append(header)
-    raise MissingColumn(f"{file} has no column {' and '.join(map(repr, names))}; {_listing(seen)}")
+    found = {_fold(cell) for header in seen for cell in header}
+    missing = next((name for name in names if _fold(name) not in found), names[-1])
+    raise MissingColumn(f"{file} has no column {missing!r}; {_listing(seen)}")
 
 
 def refuse_table(file: TextFile) -> None:

@@ -139,7 +139,9 @@ def _dataset(batches: Callable[[], Iterator[Example]], model: keras.Model, targe
         tensor_specs(model),
         {name: tf.TensorSpec((None, None), array.dtype) for name, array in targets.items()},
     )
-    return tf.data.Dataset.from_generator(batches, output_signature=signature)
+    options = tf.data.Options()
+    options.autotune.enabled = False  # its thread sleeps up to a minute, and `fit` waits for it
+    return tf.data.Dataset.from_generator(batches, output_signature=signature).with_options(options)
 
 
 def _fingerprint(network: keras.Model, examples: Sequence[Example], settings: object) -> str:

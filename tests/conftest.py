@@ -27,3 +27,15 @@ def write(tmp_path):
 def real_corpora():
     if not os.path.isdir(os.environ.get(corpora.DATA_VARIABLE, "")):
         pytest.skip(f"{corpora.DATA_VARIABLE} does not name a folder of corpora")
+
+
+@pytest.fixture
+def run(main, capsys):
+    """Run the command that the test file gives as `main`. Gives its output, or else its error."""
+
+    def run(*arguments, status=0):
+        assert main([*map(str, arguments)]) == status
+        captured = capsys.readouterr()
+        return captured.err if status else captured.out
+
+    return run

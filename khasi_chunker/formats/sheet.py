@@ -44,14 +44,15 @@ def write_sheet(
         sheet.column_dimensions[column].width = 20
     rows, known_pos = 0, set(pos_tags)
     for number, (row_id, sentence) in enumerate(results, 1):
+        ids = [] if row_id is None else [row_id]
         if number == 1:
-            append(words, COLUMNS if row_id is None else (*COLUMNS, "id"))
+            append(words, (*COLUMNS, "id") if ids else COLUMNS)
         rows += len(sentence)
         if rows >= EXCEL_ROWS:
             raise InputError(f"Excel holds under {EXCEL_ROWS:,} words; use --format conll")
         known_pos.update(sentence.pos or ())
         for word in sentence.words:
-            append(words, (str(number), word.form, word.pos, word.chunk, row_id))
+            append(words, (str(number), word.form, word.pos, word.chunk, *ids))
     if not rows:
         append(words, COLUMNS)
     kinds = sorted({tag[2:] for tag in chunk_tags} - {""})

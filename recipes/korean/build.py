@@ -7,7 +7,6 @@ those labels and GSD. `sejong` starts from that network, and learns from its own
 """
 
 import argparse
-import logging
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -86,7 +85,7 @@ def label(raw: Path, work: Path, indices: range) -> None:
                 path.write_text(
                     "".join(example.sentence.to_conllu() for example in examples), "utf-8"
                 )
-        logging.info("labelled shard %d", index)
+        print(f"labelled shard {index + 1} of {SHARDS}", flush=True)
 
 
 def student(task: str, work: Path) -> Path:
@@ -111,7 +110,6 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="keeps the finished stages")
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
     label(args.raw, args.work, range(SHARDS))
     korean_parser.load(student(args.model, args.work)).save(args.out)
 

@@ -4,21 +4,15 @@ import docx
 import openpyxl
 import pytest
 
-from khasi_chunker import read_corpus
-from khasi_chunker.cli import main
+from khasi_chunker import cli, read_corpus
 
 TEXT = "Ka miaw ka leit sha wah."
 BRACKETS = "[NP Ka miaw] ka [VP leit] sha [NP wah] .\n"
 
 
 @pytest.fixture
-def run(capsys):
-    def run(*arguments, status=0):
-        assert main([*map(str, arguments)]) == status
-        captured = capsys.readouterr()
-        return captured.err if status else captured.out
-
-    return run
+def main():
+    return cli.main
 
 
 def test_every_input_layout_gives_the_same(run, write, tmp_path):

@@ -10,20 +10,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from korean_parser import read_treebank
-from korean_parser.cli import main
+from korean_parser import cli, read_treebank
 from parsing_core.saving import shipped_models
 from tests.support import KOREAN_SAMPLE, run_python
 
 
 @pytest.fixture
-def run(capsys):
-    def run(*arguments, status=0):
-        assert main([*map(str, arguments)]) == status
-        captured = capsys.readouterr()
-        return captured.err if status else captured.out
-
-    return run
+def main():
+    return cli.main
 
 
 def test_tree(run):

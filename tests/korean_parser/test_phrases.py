@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from korean_parser import Sentence, Word, read_treebank
 from korean_parser.particles import without_particles
@@ -53,6 +55,12 @@ def test_ud_conventions(index, clauses, phrases):
             ["저", "바다"],
         ),
         (
+            "김/NNP/3/NP 전/MM/3/DP 장관이/NNG+JKS/5/NP_SBJ 늦게/VA+EC/5/VP_AJT "
+            "온/VV+ETM/6/VP_MOD 것/NNB/7/NP 같다./VA+EF+SF/0/VP",
+            [("온 것 같다", "김 전 장관", None)],
+            ["김 전 장관"],
+        ),
+        (
             "좋은/VA+ETM/2/VP_MOD 숙소입니다./NNG+VCP+EF+SF/0/VNP",
             [("숙소입니다", None, None)],
             ["좋은 숙소"],
@@ -80,3 +88,33 @@ def test_klue_conventions(items, clauses, phrases):
 )
 def test_particles_come_off(word, tags, bare):
     assert without_particles(word, tags.split("+")) == bare
+
+
+@given(st.data())
+def test_any_tree_with_any_tags_gives_phrases_at_their_offsets(data):
+    forms = st.sampled_from(["방이", "안", "수", "있다", "(", ",", "'", "것", "같다", "이", "늦게"])
+    tags = st.sampled_from(
+        ["NNG", "NNG+JKS", "VV+ETM", "VA+EC", "VX", "MM", "SS", "NNB+VCP", "JKS"]
+    )
+    labels = st.sampled_from(["nsubj", "obj", "flat", "conj", "punct", "NP", "NP_CNJ"])
+    order = data.draw(st.permutations(range(1, 8)))
+    heads = {word: data.draw(st.sampled_from(order[:i] or [0])) for i, word in enumerate(order)}
+    spacing = st.sampled_from(["_", "_", "SpaceAfter=No"])
+    sentence = Sentence.from_words(
+        [
+            Word(
+                i,
+                data.draw(forms),
+                0,
+                0,
+                heads[i],
+                data.draw(labels),
+                xpos=data.draw(tags),
+                misc=data.draw(spacing),
+            )
+            for i in range(1, 8)
+        ]
+    )
+    parts = [part for clause in sentence.clauses for part in vars(clause).values() if part]
+    for phrase in parts + sentence.noun_phrases:
+        assert sentence.text[phrase.start : phrase.end] == phrase.text != ""
