@@ -34,11 +34,11 @@ def warjri(chunker: Chunker, path: Path) -> dict[str, float]:
 
 
 def corrections(chunker: Chunker, other_text: list[Sentence]) -> dict[str, float]:
-    """Stand in for a speaker: the 30 corrections are dev sentences that the model gets wrong."""
+    """Stand in for a speaker: correct 30 dev sentences, first those that the model gets wrong."""
     dev = read_corpus("khasi", "dev")
     guesses = chunker.chunk_sentences(sentence.without_annotation() for sentence in dev)
     pairs = zip(dev, guesses, strict=True)
-    fixes = [gold for gold, guess in pairs if guess != gold][:30]
+    fixes = [gold for gold, _ in sorted(pairs, key=lambda pair: pair[0] == pair[1])][:30]
     tuned = khasi_chunker.train(fixes, start_from=chunker, progress=False)
     return {
         f"F1 on {len(fixes)} corrected sentences, before": evaluate(fixes, chunker).f1,

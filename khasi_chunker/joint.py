@@ -19,14 +19,15 @@ from khasi_chunker.transformation import restore, transform
 from khasi_chunker.viterbi import viterbi
 from parsing_core.batching import Arrays, once_per_form
 from parsing_core.network import Network
-from parsing_core.vocabulary import IGNORED
+from parsing_core.vocabulary import IGNORED, count_affixes
 
 if TYPE_CHECKING:
     import keras
 
     from parsing_core.training import Losses
 
-UNSEEN_PAIR = 1e-3
+UNSEEN_PAIR = 1e-3  # the odds of a POS tag and a chunk tag that training never saw together
+POS_WIDTH = 64
 
 
 class JointTagger(Tagger):
@@ -35,10 +36,8 @@ class JointTagger(Tagger):
     def learn(self, sentences: Sequence[Sentence]) -> None:
         settings = self.settings
         if "words" in settings.features:
-            counts: Counter[str] = Counter()
-            for form, count in Counter(form for s in sentences for form in s.forms).items():
-                for affix in dict.fromkeys(affixes(form, settings.use_capitals)):
-                    counts[affix] += count
+            forms = chain.from_iterable(s.forms for s in sentences)
+            counts = count_affixes(forms, lambda form: affixes(form, settings.use_capitals))
             self.affixes.grow(counts, settings.min_count, settings.max_new_features)
         pos = Counter(tag for s in sentences for tag in s.pos or () if tag != "_")
         self.pos.grow(pos)
@@ -78,35 +77,30 @@ class JointTagger(Tagger):
         inputs, parts = {"mask": word_mask()}, []
         if "words" in settings.features:
             inputs["affixes"] = ids_input("affixes", AFFIX_COUNT)
-            shape = (
-                settings.embedding_width,
-                settings.word_units,
-                settings.feature_dropout,
-                settings.rare_dropout,
-            )
             rows = len(self.affixes)
-            embed = (
-                word_layer({"affixes": rows})
-                if word_layer
-                else AffixEmbedding(rows, *shape, mask_zero=False)
-            )
+            if word_layer:
+                embed = word_layer({"affixes": rows})
+            else:
+                embed = AffixEmbedding(
+                    rows,
+                    settings.embedding_width,
+                    settings.word_units,
+                    settings.feature_dropout,
+                    settings.rare_dropout,
+                    mask_zero=False,  # the mask is an input, so that the export can do without it
+                )
             parts.append(named(embed, "word_layer")(inputs["affixes"]))
         if "pos" in settings.features:
             inputs["pos_ids"] = ids_input("pos_ids")
-            embed = keras.layers.Embedding(
-                len(self.pos_inputs),
-                64,
-                keras.initializers.RandomNormal(stddev=1.0),
-                name="pos_layer",
-            )
-            parts.append(embed(inputs["pos_ids"]))
+            as_large_as_words = keras.initializers.RandomNormal(stddev=1.0)
+            embed = keras.layers.Embedding(len(self.pos_inputs), POS_WIDTH, as_large_as_words)
+            parts.append(named(embed, "pos_layer")(inputs["pos_ids"]))
         words = keras.layers.concatenate(parts) if len(parts) > 1 else parts[0]
 
-        encode = (
-            encoder()
-            if encoder
-            else BiLSTMEncoder(settings.units, settings.depth, settings.dropout, residual=True)
-        )
+        if encoder:
+            encode = encoder()
+        else:
+            encode = BiLSTMEncoder(settings.units, settings.depth, settings.dropout, residual=True)
         states = named(encode, "encoder")(words, mask=inputs["mask"])
         emissions = keras.layers.Dense(len(self.labels), name="emissions")(states)
         chunks, transitions = CRF(return_transitions=True, name="crf")(emissions)

@@ -29,6 +29,11 @@ class Settings:
         word_budget=3_200_000, batch_words=1000, learning_rate=6e-3, weight_decay=0.2, patience=25
     )
 
+    @property
+    def kind(self) -> str:
+        """What a model must share with the one that it is fine-tuned from."""
+        return self.tagger
+
 
 BEST = Settings()
 PAPER = Settings(
@@ -37,7 +42,9 @@ PAPER = Settings(
     min_count=1,
     embedding_width=64,
     units=256,
-    dropout=0.2,
-    schedule=Schedule(word_budget=1_500_000, batch_words=1000, learning_rate=4e-3, patience=10),
+    dropout=0.4,
+    schedule=Schedule(
+        word_budget=1_500_000, batch_words=1000, learning_rate=4e-3, weight_decay=1.0, patience=10
+    ),
 )
 PRESETS = {"best": BEST, "paper": PAPER}

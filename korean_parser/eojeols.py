@@ -1,5 +1,6 @@
 """One view of a parse for both conventions: a node for each eojeol, whatever the tokens are."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 
@@ -26,7 +27,9 @@ class Eojeol:
 
     @property
     def tags(self) -> list[str]:
-        """Morpheme tags, without those of punctuation."""
+        """Morpheme tags, without those of punctuation. An emoticon such as ㅠㅠ has none."""
+        if not re.search(r"[^\W_ㄱ-ㅣ]", self.text):
+            return []
         tags = [tag for word in self.words for tag in word.xpos.split("+")]
         return [tag for tag in tags if tag not in _MARK_TAGS]
 

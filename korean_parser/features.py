@@ -11,7 +11,7 @@ from korean_parser.settings import Settings
 from korean_parser.taggers import TAGGERS
 from korean_parser.tokenizer import INVISIBLE
 from parsing_core.batching import Arrays, once_per_form, pad
-from parsing_core.vocabulary import Vocabulary
+from parsing_core.vocabulary import Vocabulary, count_affixes
 
 MAX_SYLLABLES = 20
 AFFIX_COUNT = 16
@@ -70,10 +70,7 @@ class AffixFeatures:
         self.vocabularies = vocabularies or {"affixes": Vocabulary()}
 
     def learn(self, sentences: Sequence[Sentence]) -> None:
-        counts: Counter[str] = Counter()
-        for form, count in Counter(w.form for s in sentences for w in s.words).items():
-            for affix in dict.fromkeys(affixes(form)):
-                counts[affix] += count
+        counts = count_affixes((w.form for s in sentences for w in s.words), affixes)
         settings = self.settings
         self.vocabularies["affixes"].grow(counts, settings.min_count, settings.max_new_features)
 

@@ -1,15 +1,19 @@
 """The whole network: word vectors, then an encoder, then a decoder."""
 
 from collections.abc import Callable
+from typing import Any
 
 import keras
 from keras.layers import Layer
 
-from korean_parser.features import AFFIX_COUNT, AffixFeatures, Features
+from korean_parser.features import AFFIX_COUNT, Features
 from korean_parser.layers import AffixEmbedding, BiLSTMEncoder, WordRepresentation
 from korean_parser.parser import Decoder
+from korean_parser.settings import Settings
 from parsing_core.batching import Arrays
-from parsing_core.layers.base import ids_input, named, word_mask
+from parsing_core.layers.base import Shape, ids_input, named, word_mask
+
+_THIRD_AXIS: dict[str, Shape] = {"affixes": (AFFIX_COUNT,), "syllables": (None,)}
 
 
 def build_network(
@@ -23,31 +27,34 @@ def build_network(
     """Any layer for which no maker is given is the preset's own."""
     settings = decoder.settings
     sizes = {name: len(vocabulary) for name, vocabulary in features.vocabularies.items()}
-    shape = (
-        settings.embedding_width,
-        2 * settings.encoder_units,
-        settings.feature_dropout,
-        settings.rare_dropout,
-    )
-    if isinstance(features, AffixFeatures):
-        ids = {"affixes": ids_input("affixes", AFFIX_COUNT)}
-        embed = (
-            word_layer(sizes)
-            if word_layer
-            else AffixEmbedding(sizes["affixes"], *shape, mask_zero=False)
-        )
-        words = named(embed, "word_layer")(ids["affixes"])
-    else:
-        ids = {n: ids_input(n, None) if n == "syllables" else ids_input(n) for n in sizes}
-        embed = word_layer(sizes) if word_layer else WordRepresentation(sizes, *shape)
-        words = named(embed, "word_layer")(ids)
-        if isinstance(embed, WordRepresentation):
-            embed.initialize_by_frequency(training_ids)
+    ids = {name: ids_input(name, *_THIRD_AXIS.get(name, ())) for name in sizes}
+    embed = word_layer(sizes) if word_layer else _word_layer(settings, sizes)
+    words = named(embed, "word_layer")(ids.get("affixes", ids))
+    if isinstance(embed, WordRepresentation):
+        embed.initialize_by_frequency(training_ids)
 
     mask = word_mask()
-    shape_of_bilstm = (settings.encoder_units, settings.encoder_depth, settings.dropout)
-    encode = encoder() if encoder else BiLSTMEncoder(*shape_of_bilstm, settings.residual)
+    encode = encoder() if encoder else _encoder(settings)
     states = named(encode, "encoder")(words, mask=mask)
 
     more_inputs, outputs = decoder.connect(states, mask, attention() if attention else None)
     return keras.Model({**ids, "mask": mask, **more_inputs}, outputs, name="korean_parser")
+
+
+def _word_layer(settings: Settings, sizes: dict[str, int]) -> Layer:
+    options: dict[str, Any] = {
+        "width": settings.embedding_width,
+        "units": 2 * settings.encoder_units,
+        "dropout": settings.feature_dropout,
+        "rare_dropout": settings.rare_dropout,
+    }
+    if settings.features == "syllables":
+        return WordRepresentation(sizes, **options)
+    # The mask is an input of its own, so that the export can do without it.
+    return AffixEmbedding(sizes["affixes"], **options, mask_zero=False)
+
+
+def _encoder(settings: Settings) -> Layer:
+    return BiLSTMEncoder(
+        settings.encoder_units, settings.encoder_depth, settings.dropout, settings.residual
+    )

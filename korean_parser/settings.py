@@ -32,6 +32,11 @@ class Settings:
         word_budget=2_800_000, learning_rate=4e-3, weight_decay=0.1, patience=25
     )
 
+    @property
+    def kind(self) -> tuple[str, str]:
+        """What a model must share with the one that it is fine-tuned from."""
+        return self.features, self.decoder
+
 
 BEST = Settings()
 PAPER = Settings(

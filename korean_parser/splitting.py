@@ -11,12 +11,15 @@ from korean_parser.tokenizer import ABBREVIATION, INVISIBLE, TOKENIZERS, URL
 from parsing_core.streaming import pieces
 
 
-def _closed_by(consonant: int) -> str:
-    return "".join(chr(code) for code in range(ord("가") + consonant, ord("힣") + 1, 28))
+def _closed_by(syllable: str) -> str:
+    """Every syllable with the same final consonant as this one, which is 가 plus a consonant."""
+    return "".join(chr(code) for code in range(ord(syllable), ord("힣") + 1, 28))
 
 
 _CLOSERS = r"""["'”’」』》〉)\]]"""
 _DECORATION = r"[~^;ㅋㅎㅠㅜ♡♥☆★\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]"
+# Where a sentence may end: at a stop, a syllable that closes verbs, a question that has no mark
+# (어디 있어), a blank line or a line break. `_is_end` decides.
 _CANDIDATE = re.compile(
     rf"(?P<stop>[.?!…。？！]+{_CLOSERS}*(?: ?{_DECORATION}+(?!\S))?)"
     r"|(?P<ending>[다요죠줘까봐음함임됨님줌듯당용여짱네니냐야라오때래]"
@@ -35,7 +38,7 @@ _ENCLOSED = re.compile(
 )
 # Reviews and chat often leave the stop out. These endings need none.
 _FINAL_ENDING = re.compile(
-    rf"(?:[{_closed_by(17)}]니[까당]|[{_closed_by(20)}좋많없싫같][다음]|시오|니다"
+    rf"(?:[{_closed_by('갑')}]니[까당]|[{_closed_by('갔')}좋많없싫같][다음]|시오|니다"
     r"|(?:[한된는]|.이)다"
     r"|(?:[아어여에예네세셔해돼데게께구군지나까래워와져려봐줘라서고대든걸가파빠써커]"
     r"|[^필중주수소강개민동])요"
@@ -51,9 +54,8 @@ _CONTINUATION = re.compile(
     r"|좋겠\w+|[갔왔]\w+|[,.?!…)\]]|[\"'”’],)(?!\w)"
 )
 _NOT_A_STOP = re.compile(rf"(?:(?<![\w.])(?:\d{{1,4}}\.)+|(?<![A-Za-z]){ABBREVIATION})$")
-_LINE_ENDING = re.compile(
-    r"(?<![보마에바])다|(?<![필중주])요|[죠까음함임]"
-)  # enough, at a line break
+# At a line break, one syllable is evidence enough.
+_LINE_ENDING = re.compile(r"(?<![보마에바])다|(?<![필중주])요|[죠까음함임]")
 _MID_SENTENCE = re.compile(r"[은는이가을를의에와과로도고며서면게지만한된인던,]$")
 _SHORT_LINE = 25
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")

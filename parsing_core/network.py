@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import importlib
+import io
+import json
 import logging
 import tempfile
+import zipfile
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -38,7 +41,7 @@ class Network:
         """The contents of the files that hold this network."""
         with tempfile.TemporaryDirectory() as folder:
             self.model.save(Path(folder, KERAS_FILE))
-            files = {KERAS_FILE: Path(folder, KERAS_FILE).read_bytes()}
+            files = {KERAS_FILE: _for_older_keras(Path(folder, KERAS_FILE))}
         if export and (exported := self._export()):
             files[ONNX_FILE] = exported
         return files
@@ -50,8 +53,9 @@ class Network:
             exported = to_onnx(self.model)
             OnnxEngine(exported, threads=1)
             return exported
-        except Exception as error:  # no exporter, another backend, or a layer that ONNX lacks
-            logger.warning("Saved without an ONNX export, so it runs on Keras (%.120s)", error)
+        except Exception:  # no exporter, another backend, or a layer that ONNX lacks
+            logger.warning("This model could not be exported to ONNX, so it will run on Keras.")
+            logger.debug("The exporter's error:", exc_info=True)
             return None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -99,6 +103,24 @@ class SavedNetwork(Network):
         if checksum(content) != self.checksums.get(name):
             raise InputError(f"{path} is missing or damaged; copy the model folder again")
         return content
+
+
+def _for_older_keras(path: Path) -> bytes:
+    """Newer Keras gives initialisers arguments that Colab's rejects. Leave out the unused ones."""
+
+    def trimmed(entry: dict[str, Any]) -> dict[str, Any]:
+        if entry.get("module") == "keras.initializers":
+            entry["config"] = {k: v for k, v in entry["config"].items() if v is not None}
+        return entry
+
+    result = io.BytesIO()
+    with zipfile.ZipFile(path) as source, zipfile.ZipFile(result, "w") as target:
+        for name in source.namelist():
+            content = source.read(name)
+            if name == "config.json":
+                content = json.dumps(json.loads(content, object_hook=trimmed)).encode()
+            target.writestr(name, content)
+    return result.getvalue()
 
 
 def checksum(content: bytes) -> str:

@@ -1,6 +1,7 @@
 """Model folders: settings and vocabularies as JSON, beside the network's files. No pickle."""
 
 import json
+import logging
 import shutil
 from importlib import resources
 from pathlib import Path
@@ -15,6 +16,7 @@ FORMAT_VERSION = 1
 DESCRIPTION_FILE = "model.json"
 MODEL_FILES = {DESCRIPTION_FILE, KERAS_FILE, ONNX_FILE}
 Description = dict[str, Any]
+logger = logging.getLogger(__name__)
 
 
 def check_destination(folder: PathLike) -> None:
@@ -67,6 +69,8 @@ def load(model: PathLike, package: str, threads: int) -> tuple[Description, Netw
     """Open a shipped model by name, or a folder."""
     shipped = shipped_models(package)
     folder = shipped[model] if isinstance(model, str) and model in shipped else Path(model)
+    if folder != Path(model) and Path(model, DESCRIPTION_FILE).exists():
+        logger.warning("Using the shipped model %s. For your folder, write ./%s", model, model)
     path = folder / DESCRIPTION_FILE
     if not path.is_file():
         choices = "".join(f"{name}, " for name in shipped)

@@ -57,10 +57,10 @@ def choose_settings(
     """The settings of a run: a preset's, the caller's own, or those of the model to fine-tune."""
     if isinstance(preset, str) and preset not in presets:
         raise InputError(f"there is no preset {preset!r}; choose from: {', '.join(presets)}")
-    if isinstance(preset, str) and base:
-        raise InputError("a fine-tuned model keeps its own preset; leave the preset out")
     settings: Any = presets[preset] if isinstance(preset, str) else preset or presets["best"]
-    if base and not preset:
+    if base and preset and settings.kind != base.kind:  # type: ignore[attr-defined]
+        raise InputError("a fine-tuned model keeps its own preset; leave the preset out")
+    if base and isinstance(preset, str | None):
         # What the base was trained with suited its corpus, so only its shape is kept.
         tuning = ("dropout", "feature_dropout", "rare_dropout", "min_count", "max_new_features")
         kept = {name: getattr(settings, name) for name in tuning}

@@ -1,7 +1,7 @@
 """Strings to integers and back."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import repeat
 
 import numpy as np
@@ -47,3 +47,12 @@ class Labels(Vocabulary):
     def names(self, ids: NDArray) -> list:
         """Strings, nested as `ids` is."""
         return np.array(self.items, dtype=object)[ids].tolist()
+
+
+def count_affixes(forms: Iterable[str], affixes: Callable[[str], Iterable[str]]) -> Counter[str]:
+    """For each affix, the number of words that have it."""
+    counts: Counter[str] = Counter()
+    for form, count in Counter(forms).items():
+        for affix in dict.fromkeys(affixes(form)):
+            counts[affix] += count
+    return counts

@@ -61,7 +61,7 @@ def test_ud_conventions(index, clauses, phrases):
             ["김 전 장관"],
         ),
         (
-            "좋은/VA+ETM/2/VP_MOD 숙소입니다./NNG+VCP+EF+SF/0/VNP",
+            "좋은/VA+ETM/2/VP_MOD 숙소입니다./NNG+VCP+EF+SF/3/VNP ㅠㅠ/VV+EF/0/VP",
             [("숙소입니다", None, None)],
             ["좋은 숙소"],
         ),

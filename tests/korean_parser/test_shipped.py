@@ -86,7 +86,9 @@ def test_a_parser_travels_to_worker_processes():
 
     parser = korean_parser.load()
     assert roots(TEXTS, pickle.loads(pickle.dumps(parser))) == roots(TEXTS, parser)
-    with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
+    with Client(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as client:
         bag = dask.bag.from_sequence(TEXTS, npartitions=3)
         assert bag.map_partitions(roots, client.scatter(parser)).compute() == roots(TEXTS, parser)
 
