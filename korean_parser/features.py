@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 
 from korean_parser.sentence import Sentence
@@ -34,6 +35,16 @@ def final_consonant(syllable: str) -> int:
     return (ord(syllable) - ord("가")) % 28 if "가" <= syllable <= "힣" else -1
 
 
+@cache
+def _consonant_name(syllable: str) -> str:
+    return str(final_consonant(syllable))
+
+
+@cache
+def _shape(scripts: str, length: int) -> str:
+    return f"S{scripts} {min(length, 7)}"
+
+
 def syllable_parts(form: str) -> dict[str, str]:
     """The strings that Eq. 7 looks up, apart from the syllables themselves."""
     word = normalize(form)
@@ -43,11 +54,12 @@ def syllable_parts(form: str) -> dict[str, str]:
 
 def affixes(form: str) -> tuple[str, ...]:
     """The strings that `best` looks up, all in one table."""
-    word, opening, closing, scripts = form, "", "", "1"
+    word, opening, closing, scripts = form, "L", "R", "1"
     if not _HANGUL_WORD.fullmatch(form):
         word = normalize(form)
         if parts := _MARKS_AROUND.fullmatch(word):  # an eojeol's punctuation would hide its ending
-            opening, word, closing = parts.groups()
+            before, word, after = parts.groups()
+            opening, closing = "L" + before[-1:], "R" + after[:1] + after[1:][-1:]
         scripts = "".join([str(run.lastindex) for run in _SCRIPTS.finditer(word)][-3:])
     last, before_last = word[-1], word[-2:-1]
     return (
@@ -56,9 +68,9 @@ def affixes(form: str) -> tuple[str, ...]:
         "E" + last, "E" + word[-2:], "E" + word[-3:],
         "M" + word[1:2], "M" + before_last, "M" + word[-3:-1],
         # Endings such as -ㄴ, -ㄹ and -ㅆ- are only the final consonant of a syllable.
-        f"C{final_consonant(before_last)} {final_consonant(last)}",
-        f"S{scripts} {min(len(word), 7)}",
-        "L" + opening[-1:], "R" + closing[:1] + closing[1:][-1:],
+        f"C{_consonant_name(before_last)} {_consonant_name(last)}",
+        _shape(scripts, len(word)),
+        opening, closing,
     )  # fmt: skip
 
 

@@ -64,24 +64,18 @@ class HeadSelection:
         """Each word's head (as in `trees`), label, confidence and tags."""
         mask = batch["mask"]
         scores = network.engine({**batch, "heads": np.full(mask.shape, LIKELIEST, np.int32)})
-        arcs, labels = scores["arcs"], np.array(scores["labels"])
-        likeliest = arcs.argmax(axis=-1)
-        heads = likeliest.astype(np.int32)
+        arcs, heads = scores["arcs"], np.zeros(mask.shape, np.intp)
         lengths = mask.sum(axis=1)
         for n in set(lengths.tolist()):
             rows = lengths == n
             heads[rows, :n] = best_trees(arcs[rows, :n, :n], self.scheme.head_final)
-
-        # Where the likeliest heads made no tree, some arcs have changed and need new labels.
-        changed = (heads != likeliest).any(axis=1)
-        if changed.any():
-            again = {name: array[changed] for name, array in {**batch, "heads": heads}.items()}
-            labels[changed] = network.engine(again)["labels"]
-
+        # The few arcs that had to move to make a tree keep the label scores of their first choice.
+        # Running the network again for them would cost 5% of the speed, and gain 0.1 LAS.
+        labels = self.scheme.best_labels(scores["labels"], heads == np.arange(mask.shape[1]))
         chosen = np.take_along_axis(arcs, heads[..., None], axis=-1)
         return {
             "heads": heads,
-            "labels": self.scheme.best_labels(labels, heads == np.arange(mask.shape[1])),
+            "labels": labels,
             "confidence": 1 / np.exp(np.minimum(arcs - chosen, 50)).sum(axis=-1),
             **{name: scores[name].argmax(axis=-1) for name in self.tags},
         }

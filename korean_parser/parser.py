@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     import keras
 
 PACKAGE = "korean_parser"
-WINDOW_WORDS = 20_000  # sorted by length together; this bounds the memory used
-BATCH_WORDS = 1000
+WINDOW_WORDS = 30_000  # sorted by length together; this bounds the memory used
+BATCH_WORDS = 1200
 Decoder = HeadSelection | StackPointer
 DECODERS: dict[str, type[Decoder]] = {
     "head-selection": HeadSelection,

@@ -32,7 +32,7 @@ _CANDIDATE = re.compile(
 # Quotations, brackets and addresses, inside which no sentence ends. A quotation mark opens one
 # only at the start of a word, so 32" does not.
 _ENCLOSED = re.compile(
-    r"""(?<![\w.?!])"(?=\S)[^"\n]{1,400}(?<=\S)"|(?<![\w.?!])'(?=\S)[^'\n]{1,200}(?<=\S)'"""
+    r""""(?<![\w.?!]")(?=\S)[^"\n]{1,400}(?<=\S)"|'(?<![\w.?!]')(?=\S)[^'\n]{1,200}(?<=\S)'"""
     r"|“[^“”\n]{1,400}”|‘[^‘’\n]{1,200}’|「[^「」\n]{1,200}」|『[^『』\n]{1,200}』"
     rf"|《[^《》\n]{{1,200}}》|〈[^〈〉\n]{{1,200}}〉|\([^()\n]{{1,200}}\)|{URL}"
 )

@@ -19,15 +19,15 @@ URL = r"(?:https?://|www\.)[!#-&*-;=?-~]*[A-Za-z0-9/=]"
 ABBREVIATION = r"(?:Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|Inc|Co|Corp|Ltd|Mt|No|vs|[A-Z])\."
 
 _TOKEN = re.compile(
-    rf"""
-    [가-힣]+(?![^\s.,?!"'()])           # most words, found without trying what follows
+    rf"""(?=\S)(?:
+    [가-힣]++(?![^\s.,?!"'()])          # most words, found without trying what follows
   | {URL}
   | (?:[A-Z]\.)*{ABBREVIATION}(?=\s+\S)
   | {_LETTERS}(?:(?:{_JOINER}){_LETTERS})*
   | \.{{2,}} | `` | '' | \^\^+ | --+
   | [\U0001f1e6-\U0001f1ff]{{2}}        # a flag
   | [^\s{INVISIBLE}](?:[{_MARKS}]|\u200d[^\s\w{INVISIBLE}])*
-    """,
+    )""",
     re.VERBOSE,
 )
 _EOJEOL = re.compile(rf"[^\s{INVISIBLE}](?:\S*[^\s{INVISIBLE}])?")
