@@ -70,19 +70,18 @@ class CRF(keras.layers.Layer):
 
 @keras.saving.register_keras_serializable(package="khasi_chunker")
 class CRFLoss(keras.losses.Loss):
-    """Negative log-likelihood per word under a CRF layer."""
+    """Negative log-likelihood per word under a CRF layer.
 
-    def __init__(self, crf: CRF, **kwargs: Any) -> None:
+    Keras cannot save the link to the layer, so compile a reloaded model again to train it further.
+    """
+
+    def __init__(self, crf: CRF | None = None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.crf = crf
+        # Not the layer itself, whose weights Keras would then look for here as well.
+        self.log_likelihood = crf.log_likelihood if crf else None
 
     def call(self, tags: Tensor, emissions: Tensor) -> Tensor:
+        if self.log_likelihood is None:
+            raise ValueError("this loss has no CRF; compile with CRFLoss(model.get_layer(NAME))")
         words = ops.sum(ops.cast(ops.greater_equal(tags, 0), "float32"))
-        return -ops.sum(self.crf.log_likelihood(tags, emissions)) / ops.maximum(words, 1.0)
-
-    def get_config(self) -> dict[str, Any]:
-        return {**super().get_config(), "crf": keras.saving.serialize_keras_object(self.crf)}
-
-    @classmethod
-    def from_config(cls, config: dict[str, Any]) -> "CRFLoss":
-        return cls(**{**config, "crf": keras.saving.deserialize_keras_object(config["crf"])})
+        return -ops.sum(self.log_likelihood(tags, emissions)) / ops.maximum(words, 1.0)

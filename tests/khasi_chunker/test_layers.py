@@ -61,5 +61,6 @@ def test_crf_learns_what_only_transitions_can_tell(tmp_path):
     model.fit(ids, tags, epochs=15, verbose=0)
     model.save(tmp_path / "model.keras")
     again = keras.saving.load_model(tmp_path / "model.keras")
-    assert again.loss.crf is again.get_layer("crf")
+    with pytest.raises(ValueError, match="compile with CRFLoss"):
+        again.loss(tags, again(ids))
     assert (again.get_layer("crf").decode(again(ids), [5, 3]) == tags).all()

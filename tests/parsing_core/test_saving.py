@@ -1,8 +1,13 @@
 import zipfile
+from pathlib import Path
 
 import pytest
 
+import khasi_chunker
+import korean_parser
+from parsing_core.network import Network
 from parsing_core.saving import shipped_models
+from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE
 
 SHIPPED = {**shipped_models("korean_parser"), **shipped_models("khasi_chunker")}
 
@@ -12,3 +17,19 @@ def test_shipped_networks_use_no_argument_that_colabs_keras_lacks(name):
     config = zipfile.ZipFile(SHIPPED[name] / "network.keras").read("config.json")
     assert b"GlorotUniform" in config
     assert b"input_axes" not in config
+
+
+@pytest.mark.parametrize("preset", ["best", "paper"])
+@pytest.mark.parametrize(
+    ("kind", "package", "sample", "measure"),
+    [
+        ("parser", korean_parser, KOREAN_SAMPLE, "las"),
+        ("chunker", khasi_chunker, KHASI_SAMPLE, "f1"),
+    ],
+)
+def test_models_saved_in_format_1_open_whole(preset, kind, package, sample, measure):
+    """These folders overfit the samples. Never rebuild them: they stand for users' own models."""
+    model = package.load(Path(__file__).parents[1] / f"saved_models/format-1/{kind}-{preset}")
+    assert getattr(package.evaluate(sample, model), measure) == 100
+    model.network = Network(model.model, package.__name__)  # its Keras file, not its export
+    assert getattr(package.evaluate(sample, model), measure) == 100
