@@ -60,11 +60,9 @@ class Sentence:
     @property
     def words(self) -> list[Word]:
         """A tag that is not known is `_`."""
-        unknown = ["_"] * len(self)
-        columns = (self.forms, self.pos or unknown, self.tags or unknown, self._spans())
         return [
             Word(form, pos, tag, self.start + start, self.start + end)
-            for form, pos, tag, (start, end) in zip(*columns, strict=True)
+            for (form, pos, tag), (start, end) in zip(self._rows(), self._spans(), strict=True)
         ]
 
     @property
@@ -77,6 +75,10 @@ class Sentence:
                 Chunk(kind, text, self.start + start, self.start + end, range(first, after))
             )
         return chunks
+
+    def _rows(self) -> Iterator[tuple[str, str, str]]:
+        unknown = ["_"] * len(self)
+        return zip(self.forms, self.pos or unknown, self.tags or unknown, strict=True)
 
     def _spans(self) -> Sequence[tuple[int, int]]:
         if self.spans:
@@ -99,11 +101,11 @@ class Sentence:
 
     def to_inline(self) -> str:
         """The paper's `word/POS/CHUNK`."""
-        return " ".join(f"{word.form}/{word.pos}/{word.chunk}" for word in self.words)
+        return " ".join(map("/".join, self._rows()))
 
     def to_conll(self) -> str:
         """A line for each word, and the blank line that ends the sentence."""
-        return "".join(f"{word.form}\t{word.pos}\t{word.chunk}\n" for word in self.words) + "\n"
+        return "\n".join(map("\t".join, self._rows())) + "\n\n"
 
     def to_html(self) -> str:
         from khasi_chunker.drawing import sentence_html  # which imports this module

@@ -98,6 +98,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     logging.basicConfig(format="%(message)s")
+    logging.getLogger("bs4").setLevel(logging.ERROR)  # we report bytes that do not decode
     for package in ("parsing_core", parser.prog.replace("-", "_")):
         logging.getLogger(package).setLevel(logging.INFO)
     args = parser.parse_args(argv)

@@ -17,7 +17,8 @@ STDIN = "-"
 OPENING_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 1 << 20  # in files that have a word or a sentence a line
 # An even number of bytes before a space: it ends between two characters in all our encodings.
-_WHOLE_CHARACTERS = re.compile(rb"(?s).{4096}(?:..)*(?=\0?[ \n])|.*")
+# Where there is no space, the first byte of a UTF-8 character will do.
+_WHOLE_CHARACTERS = re.compile(rb"(?s).{4096}(?:(?:..)*(?=\0?[ \n])|(?:..)*(?=[\xc2-\xf4]))|.*")
 
 
 @dataclass(frozen=True)

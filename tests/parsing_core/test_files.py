@@ -18,6 +18,11 @@ def test_the_opening_of_a_large_file_names_its_encoding(write, encoding, lead):
     assert "".join(TextFile(write(text, encoding=encoding), "cp949").chunks()) == text
 
 
+def test_a_large_file_without_spaces_is_not_taken_for_the_legacy_encoding(write):
+    text = "가" * 400_000
+    assert "".join(TextFile(write(text), "cp1252").chunks()) == text
+
+
 def test_undecodable_bytes_are_reported_with_their_line(write):
     path = write("비가 온다.\n눈이 온다.\n".encode() + b"\xff\xff\n")
     with pytest.raises(InputError, match="line 3: this is not utf-8 text.*--encoding"):
