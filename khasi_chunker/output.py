@@ -1,13 +1,12 @@
 """The `--format` writers for text. Each takes a stream of (row id or None, sentence) pairs."""
 
-import json
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TextIO
 
 from khasi_chunker.drawing import PAGE_END, PAGE_START, sentence_html
 from khasi_chunker.sentence import Sentence
-from parsing_core.writing import one_line
+from parsing_core.writing import id_comment, json_line, one_line
 
 Results = Iterable[tuple[str | None, Sentence]]
 
@@ -20,22 +19,14 @@ def write_lines(render: Callable[[Sentence], str], results: Results, stream: Tex
 
 def write_conll(results: Results, stream: TextIO) -> None:
     for row_id, sentence in results:
-        comment = "" if row_id is None else f"# id = {one_line(row_id)}\n"
-        stream.write(comment + sentence.to_conll())
+        stream.write(id_comment(row_id) + sentence.to_conll())
 
 
 def write_json(results: Results, stream: TextIO) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False).encode
     for row_id, sentence in results:
-        record = {
-            **({} if row_id is None else {"id": row_id}),
-            "text": sentence.text,
-            "start": sentence.start,
-            "end": sentence.start + len(sentence.text),
-            "words": [word._asdict() for word in sentence.words],
-            "chunks": [{**chunk._asdict(), "words": [*chunk.words]} for chunk in sentence.chunks],
-        }
-        stream.write(encode(record) + "\n")
+        words = [word._asdict() for word in sentence.words]
+        chunks = [{**chunk._asdict(), "words": [*chunk.words]} for chunk in sentence.chunks]
+        stream.write(json_line(row_id, sentence.text, sentence.start, words=words, chunks=chunks))
 
 
 def write_html(results: Results, stream: TextIO) -> None:

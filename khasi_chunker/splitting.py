@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from khasi_chunker.sentence import Sentence
-from parsing_core.streaming import Span, pieces
+from parsing_core.streaming import Span, pieces, short_line
 
 _LETTERS = r"[\p{L}\p{M}\p{N}]+"
 _WORD = regex.compile(
@@ -48,6 +48,6 @@ def sentence_ends(text: str) -> list[int]:
 def _is_end(text: str, stop: re.Match[str]) -> bool:
     start, end = stop.span()
     if stop["line"]:  # a title or a list item, unlike a wrapped line, is short
-        line = text[max(0, start - _SHORT_LINE - 1) : start].replace("\r", "\n").rpartition("\n")[2]
-        return len(line) <= _SHORT_LINE and not line.rstrip().endswith(",")
+        line = short_line(text, start, _SHORT_LINE)
+        return line is not None and not line.endswith(",")
     return not (stop[0] == "." and _NOT_A_STOP.search(text, max(0, start - 5), end))

@@ -10,14 +10,13 @@ from itertools import chain
 from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
 from korean_parser.taggers import TAGGERS
-from korean_parser.tokenizer import INVISIBLE
+from korean_parser.tokenizer import INVISIBLE_CHARACTER
 from parsing_core.batching import Arrays, once_per_form, pad
 from parsing_core.vocabulary import Vocabulary, count_affixes
 
 MAX_SYLLABLES = 20
 AFFIX_COUNT = 16
 _HANGUL_WORD = re.compile(f"[가-힣]{{1,{MAX_SYLLABLES}}}")
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _LOOKALIKES = str.maketrans("123456789“”‘’", "000000000\"\"''")
 _MARKS_AROUND = re.compile(r"(\W*)(.*\w)(\W*)", re.DOTALL)
 _SCRIPTS = re.compile(r"([가-힣]+)|([a-z]+)|(0+)|([一-鿿]+)|(\w)|(\W+)")
@@ -25,7 +24,11 @@ _SCRIPTS = re.compile(r"([가-힣]+)|([a-z]+)|(0+)|([一-鿿]+)|(\w)|(\W+)")
 
 def normalize(form: str) -> str:
     """One spelling for what reads alike. An endless word keeps only its two ends."""
-    form = unicodedata.normalize("NFKC", _INVISIBLE.sub("", form)).lower().translate(_LOOKALIKES)
+    form = (
+        unicodedata.normalize("NFKC", INVISIBLE_CHARACTER.sub("", form))
+        .lower()
+        .translate(_LOOKALIKES)
+    )
     half = MAX_SYLLABLES // 2
     return form[:half] + form[-half:] if len(form) > MAX_SYLLABLES else form or "_"
 

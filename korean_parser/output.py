@@ -1,6 +1,5 @@
 """The `--format` writers. Each takes a stream of (row id or None, sentence) pairs."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from typing import TextIO
@@ -9,7 +8,7 @@ from korean_parser.drawing import arcs_svg, terminal_tree
 from korean_parser.formats.conllu import to_conllu
 from korean_parser.phrases import Phrase
 from korean_parser.sentence import Sentence
-from parsing_core.writing import one_line, write_csv
+from parsing_core.writing import id_comment, json_line, one_line, write_csv
 
 Results = Iterable[tuple[str | None, Sentence]]
 _ROLES = ("predicate", "subject", "object")
@@ -23,19 +22,13 @@ def write_trees(results: Results, stream: TextIO) -> None:
 
 def write_conllu(results: Results, stream: TextIO) -> None:
     for number, (row_id, sentence) in enumerate(results, 1):
-        comment = "" if row_id is None else f"# id = {one_line(row_id)}\n"
-        stream.write(comment + to_conllu(sentence, str(number)))
+        stream.write(id_comment(row_id) + to_conllu(sentence, str(number)))
 
 
 def write_json(results: Results, stream: TextIO) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False).encode
     for row_id, sentence in results:
-        record = {} if row_id is None else {"id": row_id}
-        place = {"start": sentence.start, "end": sentence.start + len(sentence.text)}
-        stream.write(
-            encode({**record, "text": sentence.text, **place, "words": sentence.to_records()})
-            + "\n"
-        )
+        words = sentence.to_records()
+        stream.write(json_line(row_id, sentence.text, sentence.start, words=words))
 
 
 def write_svg(results: Results, stream: TextIO) -> None:

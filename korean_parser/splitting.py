@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from korean_parser.sentence import Sentence
-from korean_parser.tokenizer import ABBREVIATION, INVISIBLE, TOKENIZERS, URL
-from parsing_core.streaming import pieces
+from korean_parser.tokenizer import ABBREVIATION, INVISIBLE_CHARACTER, TOKENIZERS, URL
+from parsing_core.streaming import pieces, short_line
 
 
 def _closed_by(syllable: str) -> str:
@@ -58,7 +58,6 @@ _NOT_A_STOP = re.compile(rf"(?:(?<![\w.])(?:\d{{1,4}}\.)+|(?<![A-Za-z]){ABBREVIA
 _LINE_ENDING = re.compile(r"(?<![보마에바])다|(?<![필중주])요|[죠까음함임]")
 _MID_SENTENCE = re.compile(r"[은는이가을를의에와과로도고며서면게지만한된인던,]$")
 _SHORT_LINE = 25
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 
 
 def split_sentences(chunks: Iterable[str], tokenizer: str = "ud") -> Iterator[Sentence]:
@@ -68,11 +67,11 @@ def split_sentences(chunks: Iterable[str], tokenizer: str = "ud") -> Iterator[Se
 
 
 def sentence_ends(text: str) -> list[int]:
-    if unicodedata.is_normalized("NFC", text) and not _INVISIBLE.search(text):
+    if unicodedata.is_normalized("NFC", text) and not INVISIBLE_CHARACTER.search(text):
         return list(_ends(text))
     # The rules need whole syllables, so apply them to a clean copy and map the offsets back.
     runs = re.findall(r"(?s)\w+|.", text)
-    clean = [unicodedata.normalize("NFC", _INVISIBLE.sub("", run)) for run in runs]
+    clean = [unicodedata.normalize("NFC", INVISIBLE_CHARACTER.sub("", run)) for run in runs]
     clean_ends, ends = list(accumulate(map(len, clean))), list(accumulate(map(len, runs)))
     return [ends[bisect_left(clean_ends, end)] for end in _ends("".join(clean))]
 
@@ -93,8 +92,8 @@ def _is_end(text: str, candidate: re.Match[str]) -> bool:
     if candidate.lastgroup == "blank":
         return True
     if candidate.lastgroup == "line":  # a title or a list item, unlike a wrapped line, is short
-        line = text[max(0, start - _SHORT_LINE - 1) : start].replace("\r", "\n").rpartition("\n")[2]
-        return len(line) <= _SHORT_LINE and not _MID_SENTENCE.search(line.rstrip())
+        line = short_line(text, start, _SHORT_LINE)
+        return line is not None and not _MID_SENTENCE.search(line)
     plain_stop = candidate[0] == "."  # what follows it begins a sentence, whatever it looks like
     if not plain_stop and _CONTINUATION.match(text, end):
         return False

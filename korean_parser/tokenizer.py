@@ -2,10 +2,11 @@
 
 import re
 
-Span = tuple[int, int]
+from parsing_core.streaming import Span
 
 # Zero-width characters belong to the word that they sit in, and are never a token themselves.
 INVISIBLE = "\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff"
+INVISIBLE_CHARACTER = re.compile(f"[{INVISIBLE}]")
 _MARKS = "\u0300-\u036f\u20e3\ufe00-\ufe0f\U0001f3fb-\U0001f3ff"  # accents and emoji modifiers
 _LETTER = r"[^\W_ㆍ²³]"  # Python counts these three as letters or digits; GSD splits them off
 _LETTERS = rf"{_LETTER}+(?:[{_MARKS}{INVISIBLE}]+{_LETTER}+)*[{_MARKS}]*"

@@ -59,3 +59,9 @@ def pieces(
             if start:
                 piece = [(a - start, b - start) for a, b in piece]
             yield text[start:end], piece, offset + start
+
+
+def short_line(text: str, end: int, limit: int) -> str | None:
+    """The line that ends at `end`, unless it is over `limit` characters, as wrapped lines are."""
+    line = text[max(0, end - limit - 1) : end].replace("\r", "\n").rpartition("\n")[2]
+    return line.rstrip() if len(line) <= limit else None

@@ -46,7 +46,7 @@ def fit(
     checkpoint: Path | None = None,
     progress: bool = True,
 ) -> list[dict[str, float]]:
-    """Train `network` in place and return each epoch's logs. A dev score of 100 is perfect."""
+    """Train `network` in place and return each epoch's logs. A higher dev score is better."""
     lengths = np.array([len(inputs["mask"]) for inputs, _ in examples])
     epochs, batch_words = schedule.for_corpus(int(lengths.sum()))
     steps = len(by_length(lengths.tolist(), batch_words))

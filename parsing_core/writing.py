@@ -1,6 +1,7 @@
-"""Write files whole or not at all."""
+"""Write files whole or not at all, and the parts of output that both commands share."""
 
 import csv
+import json
 import os
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
@@ -50,3 +51,15 @@ def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[obj
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def id_comment(row_id: str | None) -> str:
+    """The line that ties a sentence in a column format to its table row, if it has one."""
+    return "" if row_id is None else f"# id = {one_line(row_id)}\n"
+
+
+def json_line(row_id: str | None, text: str, start: int, **analysis: object) -> str:
+    """A sentence as one line of JSON: its row, text and offsets, then its analysis."""
+    row = {} if row_id is None else {"id": row_id}
+    record = {**row, "text": text, "start": start, "end": start + len(text), **analysis}
+    return json.dumps(record, ensure_ascii=False) + "\n"

@@ -39,10 +39,9 @@ def stream_treebank(file: TextFile) -> Iterator[Sentence]:
     opening, lines = peek(file.numbered_lines(limited=False), 200)
     number, first = next(((n, line) for n, line in opening if line[0] != "#"), (0, ""))
     if not first or re.match(r"\s*[\d.-]+\t", first):
-        is_klue = first.rstrip().count("\t") == 5 or any(
-            line[:3] == "## " for _, line in opening[:1]
-        )
-        return (read_klue if is_klue and first.count("\t") < 9 else read_conllu)(file, lines)
+        has_legend = bool(opening) and opening[0][1].startswith("## ")
+        is_klue = (has_legend or first.rstrip().count("\t") == 5) and first.count("\t") < 9
+        return (read_klue if is_klue else read_conllu)(file, lines)
     if first.lstrip().startswith(("{", "[")):
         return read_nikl(file, lines)
     if first.lstrip().startswith((";", "<", "(")):
