@@ -8,8 +8,12 @@ import importlib
 from types import ModuleType
 
 from khasi_chunker.chunker import Chunker, load
+from khasi_chunker.drawing import draw
+from khasi_chunker.experiments import compare, read_splits
 from khasi_chunker.formats import read_corpus
 from khasi_chunker.hmm import HmmChunker, HmmTagger
+from khasi_chunker.mistakes import study_errors
+from khasi_chunker.replication import replicate
 from khasi_chunker.scoring import Scores, evaluate, score
 from khasi_chunker.sentence import Chunk, Sentence, Word
 from khasi_chunker.settings import BEST, PAPER, Settings
@@ -20,8 +24,8 @@ from parsing_core.schedule import Schedule
 
 __all__ = [
     "BEST", "PAPER", "Chunk", "Chunker", "HmmChunker", "HmmTagger", "InputError", "Schedule",
-    "Scores", "Sentence", "Settings", "Word", "evaluate", "load", "read_corpus", "restore",
-    "score", "train", "transform",
+    "Scores", "Sentence", "Settings", "Word", "compare", "draw", "evaluate", "load", "read_corpus",
+    "read_splits", "replicate", "restore", "score", "study_errors", "train", "transform",
 ]  # fmt: skip
 
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from khasi_chunker.chunker import load
+from khasi_chunker.experiments import DEFAULT_CORPUS
 from khasi_chunker.formats import LEGACY_ENCODING
 from khasi_chunker.formats.sheet import write_sheet
 from khasi_chunker.formats.text import read_columns, read_inline
 from khasi_chunker.output import WRITERS
+from khasi_chunker.replication import replicate
 from khasi_chunker.scoring import evaluate
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.settings import FEATURES
@@ -41,6 +43,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         command.add_argument("--model", default="khasi", help="khasi (the default), or a folder")
     for command in (training, scoring):
         command.add_argument("--np-vp", action="store_true", help="keep only NP and VP chunks")
+    replication = command_line.add_replication(commands, DEFAULT_CORPUS)
+    replication.add_argument(
+        "--all-chunks", action="store_true", help="keep every chunk type, not only NP and VP"
+    )
+    replication.set_defaults(run=_replicate)
     return command_line.run(parser, argv)
 
 
@@ -83,3 +90,8 @@ def _evaluate(args: Arguments) -> None:
         encoding=args.encoding,
     )
     command_line.print_scores(scores, args.json)
+
+
+def _replicate(args: Arguments) -> None:
+    options = command_line.replication_options(args)
+    print(replicate(args.corpus, np_vp=not args.all_chunks, **options), end="")

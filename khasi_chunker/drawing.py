@@ -1,9 +1,13 @@
-"""Chunks as coloured HTML. Styles are inline, so that it shows the same in a notebook."""
+"""Chunks in colour: as HTML, whose styles are inline for notebooks, or as an SVG picture."""
 
+from collections.abc import Iterable, Mapping
 from html import escape
+from itertools import accumulate
 
 from khasi_chunker.bio import chunk_spans
 from khasi_chunker.sentence import Sentence
+from parsing_core import svg
+from parsing_core.svg import Drawing, Svg
 
 PAGE_START = '<!DOCTYPE html>\n<html>\n<meta charset="utf-8">\n<title>Chunks</title>\n<body>\n'
 PAGE_END = "</body>\n</html>\n"
@@ -20,11 +24,40 @@ def sentence_html(sentence: Sentence, title: str | None = None) -> str:
         for word in sentence.words
     ]
     for kind, first, after in chunk_spans(sentence.tags or []):
-        colour = _COLOURS.get(kind, _OTHER_COLOURS[sum(kind.encode()) % len(_OTHER_COLOURS)])
-        items[first] = f'<span style="{_CHUNK};background:{colour}">{items[first]}'
+        items[first] = f'<span style="{_CHUNK};background:{_colour(kind)}">{items[first]}'
         items[after - 1] += (
             f'<b style="font-size:70%;{_WORD};vertical-align:top">{escape(kind)}</b></span>'
         )
     if title is not None:
         items[0] = f'<i style="{_WORD};vertical-align:top">{escape(title)}</i>{items[0]}'
     return f'<p style="font-family:sans-serif">{" ".join(items)}</p>\n'
+
+
+def draw(
+    sentences: Sentence | Iterable[Sentence],
+    titles: Iterable[str | None] = (),
+    *,
+    glosses: Mapping[str, str] | None = None,
+) -> Svg:
+    """One picture of the sentences. `glosses` puts translations under the forms that it has."""
+    sentences = [sentences] if isinstance(sentences, Sentence) else sentences
+    return svg.stacked((_sentence_shapes(s, glosses or {}) for s in sentences), titles)
+
+
+def _sentence_shapes(sentence: Sentence, glosses: Mapping[str, str]) -> Drawing:
+    words = list(zip(sentence.forms, sentence.pos or [""] * len(sentence), strict=True))
+    widths = [max(svg.word_width(form, pos, glosses), 16) + 18 for form, pos in words]
+    edges, height = list(accumulate(widths, initial=4)), 78 if glosses else 60
+    shapes = []
+    for kind, first, after in chunk_spans(sentence.tags or []):
+        left, right = edges[first] + 2, edges[after] - 2
+        box = f'x="{left}" y="4" width="{right - left}" height="{height}" rx="6"'
+        shapes.append(f'<rect {box} fill="{_colour(kind)}"/>')
+        shapes.append(svg.text((left + right) // 2, 18, kind, 11, svg.INK, ' font-weight="bold"'))
+    for (form, pos), left, right in zip(words, edges, edges[1:], strict=False):
+        shapes.append(svg.word((left + right) // 2, 38, form, pos, glosses))
+    return Drawing(shapes, edges[-1] + 4, height + 12)
+
+
+def _colour(kind: str) -> str:
+    return _COLOURS.get(kind, _OTHER_COLOURS[sum(kind.encode()) % len(_OTHER_COLOURS)])

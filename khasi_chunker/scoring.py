@@ -52,6 +52,17 @@ def evaluate(
     Only a model that reads POS tags is given the gold ones. With `predict_pos` its own HMM tagger
     supplies them instead, which is the cascade of the paper's Tables 4 and 5.
     """
+    return score(*gold_and_chunked(gold, model, predict_pos, np_vp, encoding))
+
+
+def gold_and_chunked(
+    gold: Corpus,
+    model: PathLike | Chunker | HmmChunker,
+    predict_pos: bool,
+    np_vp: bool,
+    encoding: str | None,
+) -> tuple[list[Sentence], list[Sentence], bool]:
+    """The gold sentences, the model's, and whether it predicted their POS tags."""
     chunker = model if isinstance(model, Chunker | HmmChunker) else load(model)
     keep_pos = not predict_pos
     if isinstance(chunker, Chunker):
@@ -62,7 +73,7 @@ def evaluate(
     chunked = list(chunker.chunk_sentences(s.without_annotation(keep_pos) for s in sentences))
     if np_vp:
         chunked = read_corpus(chunked, np_vp=True)
-    return score(sentences, chunked, score_pos=not keep_pos)
+    return sentences, chunked, not keep_pos
 
 
 def require_tags(sentences: Sequence[Sentence]) -> None:

@@ -112,6 +112,11 @@ class Sentence:
 
         return sentence_html(self)
 
+    def to_svg(self) -> str:
+        from khasi_chunker.drawing import draw
+
+        return draw(self)
+
     def to_frame(self) -> pandas.DataFrame:
         """One row a word."""
         import pandas

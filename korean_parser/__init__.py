@@ -7,8 +7,12 @@
 import importlib
 from types import ModuleType
 
+from korean_parser.drawing import draw
+from korean_parser.experiments import compare, read_splits
 from korean_parser.formats import read_treebank
+from korean_parser.mistakes import study_errors
 from korean_parser.parser import Parser, load
+from korean_parser.replication import replicate
 from korean_parser.scoring import Scores, evaluate, score
 from korean_parser.sentence import Sentence, Word
 from korean_parser.settings import BEST, PAPER, Settings
@@ -18,7 +22,8 @@ from parsing_core.schedule import Schedule
 
 __all__ = [
     "BEST", "PAPER", "InputError", "Parser", "Schedule", "Scores", "Sentence", "Settings", "Word",
-    "evaluate", "load", "read_treebank", "score", "train",
+    "compare", "draw", "evaluate", "load", "read_splits", "read_treebank", "replicate", "score",
+    "study_errors", "train",
 ]  # fmt: skip
 
 

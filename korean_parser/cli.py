@@ -3,12 +3,15 @@
 import argparse
 from collections.abc import Iterator, Sequence
 
+from korean_parser.experiments import DEFAULT_CORPUS
 from korean_parser.formats import LEGACY_ENCODING, stream_treebank
 from korean_parser.output import WRITERS
 from korean_parser.parser import load
+from korean_parser.replication import replicate
 from korean_parser.scoring import evaluate
 from korean_parser.sentence import Sentence
 from korean_parser.splitting import split_sentences
+from korean_parser.taggers import TAGGERS
 from korean_parser.tokenizer import TOKENIZERS, eojeol_spans
 from korean_parser.training import train
 from parsing_core import command_line
@@ -30,7 +33,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     scoring.add_argument("--raw-text", action="store_true", help="also split sentences and words")
     scoring.set_defaults(run=_evaluate)
     for command in (parsing, scoring):
-        command.add_argument("--model", default="ud", help="ud (the default), sejong, or a folder")
+        models = "ud (the default), sejong, paper, or a folder"
+        command.add_argument("--model", default="ud", help=models)
+    replication = command_line.add_replication(commands, DEFAULT_CORPUS)
+    replication.add_argument("--table", type=int, choices=[1, 2], help="default: both")
+    replication.add_argument(
+        "--tagger", choices=[*TAGGERS], default="kiwi", help="for Table 2; kkma needs Java"
+    )
+    replication.set_defaults(run=_replicate)
     return command_line.run(parser, argv)
 
 
@@ -70,3 +80,8 @@ def _train(args: Arguments) -> None:
 def _evaluate(args: Arguments) -> None:
     scores = evaluate(args.gold, args.model, raw_text=args.raw_text, encoding=args.encoding)
     command_line.print_scores(scores, args.json)
+
+
+def _replicate(args: Arguments) -> None:
+    options = command_line.replication_options(args)
+    print(replicate(args.corpus, table=args.table, tagger=args.tagger, **options), end="")

@@ -9,7 +9,7 @@ from itertools import chain
 
 from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
-from korean_parser.taggers import TAGGERS
+from korean_parser.taggers import pos_tags
 from korean_parser.tokenizer import INVISIBLE_CHARACTER
 from parsing_core.batching import Arrays, once_per_form, pad
 from parsing_core.vocabulary import Vocabulary, count_affixes
@@ -129,7 +129,7 @@ class SyllableFeatures:
     def _describe(self, sentences: Sequence[Sentence]) -> list[dict[str, str]]:
         words = [syllable_parts(word.form) for sentence in sentences for word in sentence]
         if self.settings.pos_tags:
-            tagged = chain.from_iterable(map(TAGGERS[self.settings.pos_tags], sentences))
+            tagged = chain.from_iterable(pos_tags(s, self.settings.pos_tags) for s in sentences)
             for word, tags in zip(words, tagged, strict=True):
                 word.update(first_tag=tags[0], last_tag=tags[-1])
         return words

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from typing import TextIO
 
-from korean_parser.drawing import arcs_svg, terminal_tree
+from korean_parser.drawing import draw, terminal_tree
 from korean_parser.formats.conllu import to_conllu
 from korean_parser.phrases import Phrase
 from korean_parser.sentence import Sentence
@@ -33,7 +33,7 @@ def write_json(results: Results, stream: TextIO) -> None:
 
 def write_svg(results: Results, stream: TextIO) -> None:
     first, second = tee(results)
-    stream.write(arcs_svg((sentence for _, sentence in first), (row_id for row_id, _ in second)))
+    stream.write(draw((sentence for _, sentence in first), (row_id for row_id, _ in second)))
 
 
 def write_clauses(results: Results, stream: TextIO) -> None:

@@ -58,6 +58,12 @@ def evaluate(
 
     With `raw_text`, the sentences are joined by spaces, and the model must also split them.
     """
+    return score(*gold_and_parsed(gold, model, raw_text, encoding))
+
+
+def gold_and_parsed(
+    gold: Treebank, model: PathLike | Parser, raw_text: bool, encoding: str | None
+) -> tuple[list[Sentence], list[Sentence]]:
     sentences = read_corpus(gold, "test", encoding)
     headless = [s for s in sentences if any(word.head is None for word in s)]
     if len(headless) == len(sentences):
@@ -71,10 +77,10 @@ def evaluate(
             "The model knows none of these labels; choose one with the same conventions."
         )
     if raw_text:
-        return score(sentences, parser.parse(" ".join(sentence.text for sentence in sentences)))
+        return sentences, parser.parse(" ".join(sentence.text for sentence in sentences))
     keep_tags = parser.settings.pos_tags == "given"  # then they are the model's input
     blank = (sentence.without_annotation(keep_tags) for sentence in sentences)
-    return score(sentences, list(parser.parse_sentences(blank)))
+    return sentences, list(parser.parse_sentences(blank))
 
 
 def score(gold: Sequence[Sentence], parsed: Sequence[Sentence]) -> Scores:

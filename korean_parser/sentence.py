@@ -115,9 +115,9 @@ class Sentence:
         return to_conllu(self, sent_id or f"s{self.start}")
 
     def to_svg(self) -> str:
-        from korean_parser.drawing import arcs_svg
+        from korean_parser.drawing import draw
 
-        return arcs_svg([self])
+        return draw(self)
 
     def to_records(self) -> list[dict[str, object]]:
         """One dictionary a word."""

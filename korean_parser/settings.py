@@ -15,7 +15,7 @@ class Settings:
     decoder: Literal["head-selection", "stack-pointer"] = "head-selection"
     # For `syllables` only: the parts of Eq. 7 to use, and where POS inputs come from, if any.
     parts: tuple[str, ...] = SYLLABLE_PARTS
-    pos_tags: Literal["given", "kiwi"] | None = None
+    pos_tags: Literal["given", "kiwi", "kkma"] | None = None
     min_count: int = 2  # rarer strings share the unknown id, and so train it
     max_new_features: int = 48_000  # the most that one training run adds to a table
     embedding_width: int = 48

@@ -1,31 +1,28 @@
 """Sources of POS tags, for the variant of the paper's parser that takes them (Table 2)."""
 
-from functools import cache
+import re
+import sys
+from functools import cache, lru_cache
 from typing import Any
 
 from korean_parser.sentence import Sentence
 from parsing_core.errors import InputError
 
+REMEMBERED_SENTENCES = 1 << 16  # training reads its sentences twice, and dev ones every epoch
+Morphemes = list[tuple[int, str]]  # the offset and tag of each
 
-def given_tags(sentence: Sentence) -> list[list[str]]:
-    """Each word's morpheme tags, from its XPOS field."""
+
+def pos_tags(sentence: Sentence, source: str) -> list[list[str]]:
+    """Each word's morpheme tags: from a tagger, or `given` in its XPOS field."""
+    if source != "given":
+        return tags_by_word(sentence, TAGGERS[source](sentence.text))
     if all(word.xpos == "_" for word in sentence):
         where = f"{sentence.source}: " if sentence.source else ""
         raise InputError(f"{where}this model needs POS tags; give a treebank with XPOS filled in")
     return [word.xpos.split("+") for word in sentence]
 
 
-def kiwi_tags(sentence: Sentence) -> list[list[str]]:
-    """Each word's morpheme tags, as the Kiwi tagger finds them."""
-    return tags_by_word(sentence, kiwi_morphemes(sentence.text))
-
-
-def kiwi_morphemes(text: str) -> list[tuple[int, str]]:
-    """The offset and tag of each morpheme."""
-    return [(morpheme.start, morpheme.tag.split("-")[0]) for morpheme in _kiwi().tokenize(text)]
-
-
-def tags_by_word(sentence: Sentence, morphemes: list[tuple[int, str]]) -> list[list[str]]:
+def tags_by_word(sentence: Sentence, morphemes: Morphemes) -> list[list[str]]:
     return [
         [tag for start, tag in morphemes if word.start <= sentence.start + start < word.end]
         or ["_"]
@@ -33,13 +30,37 @@ def tags_by_word(sentence: Sentence, morphemes: list[tuple[int, str]]) -> list[l
     ]
 
 
+@lru_cache(REMEMBERED_SENTENCES)
+def kiwi_morphemes(text: str) -> Morphemes:
+    return [(m.start, sys.intern(m.tag.split("-")[0])) for m in _kiwi().tokenize(text)]
+
+
+@lru_cache(REMEMBERED_SENTENCES)
+def kkma_morphemes(text: str) -> Morphemes:
+    # KKMA counts a run of spaces as one character and an emoji as two, so it is given neither.
+    offsets = [match.start() for match in re.finditer(r"\S|(?<=\S)\s", text.rstrip())]
+    plain = re.sub("[^\0-\uffff]", "★", " ".join(text.split()))
+    morphemes = (m for part in _kkma().morphAnalyzer(plain) or () for word in part for m in word)
+    last = len(offsets) - 1
+    return [(offsets[min(m.getIndex(), last)], sys.intern(str(m.getTag()))) for m in morphemes]
+
+
 @cache
 def _kiwi() -> Any:
-    try:
-        from kiwipiepy import Kiwi
-    except ImportError:
-        raise InputError("this model needs the Kiwi tagger; run: pip install kiwipiepy") from None
+    from kiwipiepy import Kiwi
+
     return Kiwi(num_workers=0)
 
 
-TAGGERS = {"given": given_tags, "kiwi": kiwi_tags}
+@cache
+def _kkma() -> Any:
+    try:
+        from konlpy.tag import Kkma
+
+        return Kkma().jki  # the Java object, since KoNLPy's own methods drop the offsets
+    except (ImportError, OSError, ValueError) as error:
+        remedy = "install Java and run: pip install konlpy"
+        raise InputError(f"the KKMA tagger cannot start ({error}); {remedy}") from None
+
+
+TAGGERS = {"kiwi": kiwi_morphemes, "kkma": kkma_morphemes}

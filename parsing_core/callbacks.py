@@ -66,7 +66,6 @@ class DevSelection(keras.callbacks.Callback):
                 return 0
             arrays = [saved[f"arr_{i}"] for i in range(len(saved.files) - 2)]
             self.history = json.loads(str(saved["history"]))
-        model.optimizer.build(model.trainable_variables)
         variables = _variables(model)
         for variable, array in zip(variables, arrays, strict=False):
             variable.assign(array)

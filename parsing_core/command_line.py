@@ -68,6 +68,19 @@ def add_evaluation(commands: Commands) -> argparse.ArgumentParser:
     return command
 
 
+def add_replication(commands: Commands, corpus: str) -> argparse.ArgumentParser:
+    command = commands.add_parser("replicate", help="train every row of the paper's tables")
+    add = command.add_argument
+    corpora = "a catalogue name, a folder of train, dev and test files, or one file"
+    add("--corpus", default=corpus, metavar="NAME|DIR", help=f"{corpora} (default: %(default)s)")
+    add("--out", required=True, metavar="DIR", help="for the tables; repeat the command to resume")
+    add("--quick", action="store_true", help="run every row briefly, on a sample")
+    add("--seeds", type=positive, default=1, metavar="N", help="runs of each row (default: 1)")
+    add("--epochs", type=positive, metavar="N", help="for each run (default: as in train)")
+    _add_encoding(command)
+    return command
+
+
 def _add_encoding(command: argparse.ArgumentParser) -> None:
     command.add_argument("--encoding", metavar="NAME", help="default: told from the file's opening")
 
@@ -75,6 +88,10 @@ def _add_encoding(command: argparse.ArgumentParser) -> None:
 def training_options(args: Arguments) -> dict[str, Any]:
     names = ("out", "preset", "start_from", "epochs", "seed", "encoding")
     return {name: getattr(args, name) for name in names}
+
+
+def replication_options(args: Arguments) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in ("out", "quick", "seeds", "epochs", "encoding")}
 
 
 @contextmanager

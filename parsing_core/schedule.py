@@ -47,6 +47,11 @@ def hold_out(sentences: list[T], seed: int) -> tuple[list[T], list[T]]:
     if len(sentences) < MIN_SENTENCES_TO_HOLD_OUT:
         logger.info("Too few sentences to hold any out: the dev score is on the training data.")
         return sentences, sentences
+    return seeded_tenth(sentences, seed)
+
+
+def seeded_tenth(sentences: list[T], seed: int) -> tuple[list[T], list[T]]:
+    """Nine tenths of the sentences and the other tenth, each in its order."""
     dev = set(random.Random(seed).sample(range(len(sentences)), len(sentences) // 10))
     return [s for i, s in enumerate(sentences) if i not in dev], [sentences[i] for i in sorted(dev)]
 

@@ -14,7 +14,6 @@ from tqdm.auto import tqdm
 
 from parsing_core.batching import Arrays, by_length, collate
 from parsing_core.callbacks import DevSelection
-from parsing_core.engines import tensor_specs
 from parsing_core.layers import AffixEmbedding
 from parsing_core.schedule import Schedule
 from parsing_core.vocabulary import IGNORED
@@ -59,19 +58,22 @@ def fit(
         loss_weights={name: weight for name, (_, weight) in losses.items()},
         jit_compile=keras.backend.backend() == "jax",  # XLA would compile every length anew
     )
+    model.optimizer.build(model.trainable_variables)
     run = _fingerprint(network, examples, (schedule, seed))
     selection = DevSelection(dev_score, schedule.patience, checkpoint, run)
     first_epoch = selection.resume(model)
     if first_epoch:
         logger.info("Resuming after epoch %d, from %s", first_epoch, checkpoint)
 
-    def batches() -> Iterator[Example]:
+    def batches(devices: int = 1) -> Iterator[Example]:
         for epoch in range(first_epoch, epochs):
             random = np.random.default_rng([seed, epoch])
             order = random.permutation(len(examples))  # varies which sentences share a batch
             groups = by_length(lengths[order].tolist(), batch_words)
             for group in random.permutation(steps):
-                inputs, targets = zip(*(examples[i] for i in order[groups[group]]), strict=True)
+                chosen = order[groups[group]]
+                chosen = np.resize(chosen, len(chosen) + -len(chosen) % devices)  # equal shares
+                inputs, targets = zip(*(examples[i] for i in chosen), strict=True)
                 yield collate(inputs), collate(targets, IGNORED)
 
     bar = tqdm(total=epochs * steps, initial=first_epoch * steps, unit="batch", file=sys.stderr,
@@ -88,7 +90,7 @@ def fit(
     with bar:
         if first_epoch < epochs and not selection.finished:
             model.fit(
-                _dataset(batches, model, examples[0][1]),
+                _feed(model, batches),
                 initial_epoch=first_epoch,
                 epochs=epochs,
                 steps_per_epoch=steps,
@@ -129,19 +131,12 @@ def _optimizer(schedule: Schedule, steps: int) -> keras.optimizers.Optimizer:
     )
 
 
-def _dataset(batches: Callable[[], Iterator[Example]], model: keras.Model, targets: Arrays) -> Any:
+def _feed(model: keras.Model, batches: Callable[..., Iterator[Example]]) -> Any:
     if keras.backend.backend() != "tensorflow":
         return batches()
-    import tensorflow as tf
+    from parsing_core.tensorflow_feed import feed
 
-    # Left to itself, Keras would fix any axis on which the first two batches happen to agree.
-    signature = (
-        tensor_specs(model),
-        {name: tf.TensorSpec((None, None), array.dtype) for name, array in targets.items()},
-    )
-    options = tf.data.Options()
-    options.autotune.enabled = False  # its thread sleeps up to a minute, and `fit` waits for it
-    return tf.data.Dataset.from_generator(batches, output_signature=signature).with_options(options)
+    return feed(model, batches)
 
 
 def _fingerprint(network: keras.Model, examples: Sequence[Example], settings: object) -> str:

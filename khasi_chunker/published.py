@@ -1,0 +1,35 @@
+"""Tables 1 to 5 of Tham: their rows, and their figures on Tham's Khasi corpus."""
+
+from dataclasses import replace
+
+from khasi_chunker.settings import PAPER
+from parsing_core.experiments import Rows
+
+
+def _scores(precision: float, recall: float, f1: float) -> dict[str, float]:
+    return {"precision": precision, "recall": recall, "F1": f1}
+
+
+HMM, LARGEST = "HMM", "BiGRU 256"
+TABLE_1 = {
+    HMM: _scores(94.39, 96.65, 95.51),
+    "GRU 64": _scores(91.9, 93.92, 92.9),
+    "GRU 128": _scores(91.71, 93.77, 92.73),
+    "GRU 256": _scores(91.17, 94.99, 93.04),
+}
+TABLE_2 = {
+    HMM: TABLE_1[HMM],
+    "BiGRU 64": _scores(97.11, 98.06, 97.58),
+    "BiGRU 128": _scores(98.45, 98.79, 98.62),
+    LARGEST: _scores(98.79, 99.03, 98.91),
+}
+TABLE_3 = {"NP": _scores(97.87, 98.24, 98.05), "VP": _scores(99.8, 99.9, 99.85)}
+TABLE_4 = {LARGEST: {**_scores(89.59, 90.24, 89.91), "POS accuracy": 95.68}}
+TABLE_5 = {"NP": _scores(85.0, 85.24, 85.12), "VP": _scores(94.57, 95.72, 95.14)}
+
+# The networks of Tables 1 and 2, as arguments for `train`.
+GRU_ROWS: Rows = {
+    f"{kind} {units}": {"preset": replace(PAPER, units=units, bidirectional=kind == "BiGRU")}
+    for kind in ("GRU", "BiGRU")
+    for units in (64, 128, 256)
+}

@@ -1,0 +1,78 @@
+"""Replicate the paper's two tables on any treebank."""
+
+from __future__ import annotations
+
+import logging
+from typing import TYPE_CHECKING
+
+from korean_parser import published
+from korean_parser.costs import COSTS, WARM_UP, measure_costs
+from korean_parser.experiments import DEFAULT_CORPUS, compare, read_splits
+from korean_parser.parser import PACKAGE
+from korean_parser.published import BASELINE, END_TO_END, SYLLABLE_ROWS
+from korean_parser.taggers import TAGGERS
+from parsing_core.errors import InputError
+from parsing_core.experiments import describe_budget
+from parsing_core.reading import PathLike
+from parsing_core.splits import Splits
+
+if TYPE_CHECKING:
+    from parsing_core.report import Report
+
+QUICK_SENTENCES, QUICK_HELD_OUT, QUICK_EPOCHS = 600, 150, 2
+SCORES = ("UAS", "LAS")
+logger = logging.getLogger(__name__)
+
+
+def replicate(
+    corpus: PathLike | Splits = DEFAULT_CORPUS,
+    *,
+    out: PathLike,
+    quick: bool = False,
+    seeds: int = 1,
+    epochs: int | None = None,
+    table: int | None = None,
+    tagger: str = "kiwi",
+    encoding: str | None = None,
+) -> Report:
+    """Train every row, and write the tables to `out`. A repeated call goes on where it stopped."""
+    from parsing_core.report import Report, Table, claim_folder  # pandas is slow to import
+    from parsing_core.results import Results
+
+    if table not in (None, 1, 2) or tagger not in TAGGERS:
+        raise InputError(f"the tables are 1 and 2, and the taggers {' and '.join(TAGGERS)}")
+    splits = read_splits(corpus, encoding)
+    if quick:
+        splits, epochs = splits.sample(QUICK_SENTENCES, QUICK_HELD_OUT), epochs or QUICK_EPOCHS
+    rows = {n: row for n, row in SYLLABLE_ROWS.items() if table != 2 or n in (BASELINE, END_TO_END)}
+    if table != 1:
+        TAGGERS[tagger](WARM_UP)  # if it cannot start, say so now and not in an hour
+        rows |= published.tagger_row(tagger)
+    claim_folder(out, PACKAGE)
+    results = compare(rows, splits, out=out, seeds=seeds, epochs=epochs)
+
+    notes = [f"Ours are on {splits}.", describe_budget(seeds, epochs, quick)]
+    notes.append("The paper's are on Sejong, with 53,842 training and 5,817 test sentences.")
+    tables = {}
+    if table != 2:
+        ours = results.select({name: name for name in SYLLABLE_ROWS}, SCORES)
+        tables[1] = Table("syllable combinations", ours, published.TABLE_1, "LAS")
+    if table != 1:
+        compared = dict(zip(published.TABLE_2, (BASELINE, tagger, END_TO_END), strict=True))
+        logger.info("Timing the models of Table 2. Leave the machine otherwise idle.")
+        runs = [
+            run | measure_costs(run["model"], splits.test)
+            if run["row"] in compared.values()
+            else run
+            for run in results.runs.to_dict("records")
+        ]
+        results = Results.from_runs(runs, SCORES)
+        ours = results.select(compared, (*SCORES, *COSTS))
+        tables[2] = Table("with and without a POS tagger", ours, published.TABLE_2, "LAS")
+        notes.append(
+            f"Our tagger is {tagger}; the paper's is KKMA. Our times are for batches, without "
+            "start-up, and MB is resident memory afterwards. Both include the tagger's share."
+        )
+    report = Report("Jeon, Choi and Park: parsing without POS tagging", notes, tables, results)
+    report.write(out)
+    return report

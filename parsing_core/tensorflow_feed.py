@@ -1,0 +1,33 @@
+"""What `model.fit` needs under TensorFlow, so that batches of any shape share one traced step."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import keras
+import tensorflow as tf
+
+from parsing_core.batching import Arrays
+
+Batch = tuple[Arrays, Arrays]  # inputs and targets
+
+
+def feed(model: keras.Model, batches: Callable[[int], Iterator[Batch]]) -> tf.data.Dataset:
+    """Prepare the compiled `model`, and give `batches(number of devices)` as a dataset."""
+    generate = partial(batches, tf.distribute.get_strategy().num_replicas_in_sync)
+    inputs, targets = next(generate())
+    # Flags travel as integers, since Keras averages a first batch over devices to see its shape.
+    signature = (
+        {name: tf.TensorSpec(declared.shape, "int32") for name, declared in model.input.items()},
+        {name: tf.TensorSpec((None, None), "int32") for name in targets},
+    )
+
+    # Tracing takes seconds. Keras would do it again after creating variables, and for a new shape.
+    model.compute_loss(inputs, targets, model(inputs))
+    if not tf.distribute.has_strategy():
+        step = model.train_step
+        model.train_function = tf.function(lambda iterator: step(next(iterator)), autograph=False)
+
+    options = tf.data.Options()
+    options.autotune.enabled = False  # its thread sleeps up to a minute, and `fit` waits for it
+    options.experimental_distribute.auto_shard_policy = tf.data.experimental.AutoShardPolicy.DATA
+    return tf.data.Dataset.from_generator(generate, output_signature=signature).with_options(options)
