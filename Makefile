@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-notebooks test-all lint notebooks
 
 demo: .venv/installed
 	$(BIN)/korean-parser parse --text "고양이가 작은 생선을 먹었다."
@@ -9,6 +9,16 @@ demo: .venv/installed
 
 test: .venv/installed
 	$(BIN)/python -m pytest -q --numprocesses 2 --dist loadfile
+
+test-notebooks: .venv/installed
+	$(BIN)/python -m pytest -q --numprocesses 2 -m notebook
+
+test-all: test test-notebooks
+	$(BIN)/python -m pip install --quiet -e ".[test-all]"
+	$(BIN)/python -m pytest -q --numprocesses 2 -m slow
+
+notebooks: .venv/installed
+	$(BIN)/python notebooks/tools/build.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -9,6 +9,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import pandas
+
 HERE = Path(__file__).parent
 ROUNDS = 5
 Table = Mapping[str, Mapping[str, Any]]  # row -> column -> value
@@ -37,16 +39,16 @@ def measure(command: Sequence[object]) -> dict[str, Any]:
     return json.loads(run(command)[0])
 
 
-def markdown(table: Table, corner: str = "") -> str:
+def markdown(table: Table) -> str:
     def cell(value: object) -> str:
         if isinstance(value, float):
             return f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
         return str(value)
 
-    columns = list(next(iter(table.values())))
-    rows = [[corner, *columns], ["---", *["---:"] * len(columns)]]
-    rows += [[name, *(cell(row[column]) for column in columns)] for name, row in table.items()]
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    frame = (
+        pandas.DataFrame.from_dict(dict(table), "index").map(cell, na_action="ignore").fillna("")
+    )
+    return frame.to_markdown(disable_numparse=True, stralign="right", colalign=["left"]) + "\n"
 
 
 def bar_charts(table: Table, columns: Sequence[str], path: Path) -> None:

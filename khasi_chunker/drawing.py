@@ -7,7 +7,7 @@ from itertools import accumulate
 from khasi_chunker.bio import chunk_spans
 from khasi_chunker.sentence import Sentence
 from parsing_core import svg
-from parsing_core.svg import Drawing, Svg
+from parsing_core.svg import Drawing, Glosses, Svg
 
 PAGE_START = '<!DOCTYPE html>\n<html>\n<meta charset="utf-8">\n<title>Chunks</title>\n<body>\n'
 PAGE_END = "</body>\n</html>\n"
@@ -37,7 +37,7 @@ def draw(
     sentences: Sentence | Iterable[Sentence],
     titles: Iterable[str | None] = (),
     *,
-    glosses: Mapping[str, str] | None = None,
+    glosses: Glosses = None,
 ) -> Svg:
     """One picture of the sentences. `glosses` puts translations under the forms that it has."""
     sentences = [sentences] if isinstance(sentences, Sentence) else sentences

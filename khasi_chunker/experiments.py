@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from khasi_chunker.chunker import Chunker
@@ -39,13 +40,16 @@ def compare(
     out: PathLike | None = None,
     seeds: int = 3,
     epochs: int | None = None,
+    progress: bool = True,
 ) -> Results:
     """Train each row with each seed, and score it on the test part.
 
     A row is keyword arguments for `train`: `{"paper": {"preset": "paper"}, "best": {}}`.
     With `out`, the models are kept there, and a repeated call goes on where it stopped.
     """
-    experiment = Experiment(read_splits(corpus), train, measure, headline=("F1",))
+    experiment = Experiment(
+        read_splits(corpus), partial(train, progress=progress), measure, headline=("F1",)
+    )
     return experiment.run(rows, out, seeds, epochs)
 
 

@@ -12,7 +12,7 @@ from khasi_chunker.hmm import HmmChunker
 from khasi_chunker.scoring import gold_and_chunked
 from parsing_core.errors import InputError
 from parsing_core.reading import PathLike
-from parsing_core.svg import Svg
+from parsing_core.svg import Glosses, Svg
 
 if TYPE_CHECKING:
     from parsing_core.error_study import ErrorStudy
@@ -49,8 +49,9 @@ def study_errors(
     if words.empty:
         raise InputError(f"{truths[0].source}: the words have no chunk tags; give a chunk corpus")
 
-    def draw_pairs(indices: list[int]) -> Svg:
+    def draw_pairs(indices: list[int], glosses: Glosses) -> Svg:
         sentences = [side[index] for index in indices for side in (truths, guesses)]
-        return draw(sentences, [t for i in indices for t in (f"Sentence {i}: gold", "predicted")])
+        titles = [title for i in indices for title in (f"Sentence {i}: gold", "predicted")]
+        return draw(sentences, titles, glosses=glosses)
 
     return ErrorStudy(truths, guesses, words, draw_pairs)

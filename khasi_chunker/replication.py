@@ -32,6 +32,7 @@ def replicate(
     epochs: int | None = None,
     np_vp: bool = True,
     encoding: str | None = None,
+    progress: bool = True,
 ) -> Report:
     """Train every row, and write the tables to `out`. A repeated call goes on where it stopped."""
     from parsing_core.report import Report, claim_folder  # pandas is slow to import
@@ -45,7 +46,7 @@ def replicate(
         splits, epochs = splits.sample(QUICK_SENTENCES, QUICK_HELD_OUT), epochs or QUICK_EPOCHS
     claim_folder(out, PACKAGE)
     rows = {**GRU_ROWS, JOINT: {"preset": "best"}}
-    results = compare(rows, splits, out=out, seeds=seeds, epochs=epochs)
+    results = compare(rows, splits, out=out, seeds=seeds, epochs=epochs, progress=progress)
     # The HMM only counts, so one run is all that there is.
     hmm = {"row": HMM, "seed": 0, **measure(splits.test, HmmChunker(splits.train))}
     results += Results.from_runs([hmm])
@@ -63,12 +64,13 @@ def replicate(
             "Our Khasi corpus is model-labelled and not reviewed by a speaker. A score on it is "
             "agreement with those labels, not a replication of the paper."
         )
-    report = Report("Tham: a BiGRU for shallow parsing", notes, _tables(results), results)
+    report = Report("Tham: a BiGRU for shallow parsing", notes, tables(results), results)
     report.write(out)
     return report
 
 
-def _tables(results: Results) -> dict[int, Table]:
+def tables(results: Results) -> dict[int, Table]:
+    """The paper's five tables, from the runs of all their rows."""
     from parsing_core.report import Table
 
     def whole(rows: list[str], measures: tuple[str, ...] = SCORES, prefix: str = "") -> Results:

@@ -61,7 +61,7 @@ def train(
         settings, features=features or settings.features, np_vp=np_vp or settings.np_vp
     )
 
-    with training_run(out) as checkpoint:
+    with training_run(out, base.network if base else None) as checkpoint:
         sentences = _read(train, "train", settings, encoding)
         if dev is None:
             sentences, dev_sentences = hold_out(sentences, seed)

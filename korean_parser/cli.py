@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     scoring.add_argument("--raw-text", action="store_true", help="also split sentences and words")
     scoring.set_defaults(run=_evaluate)
     for command in (parsing, scoring):
-        models = "ud (the default), sejong, paper, or a folder"
+        models = "ud (the default), sejong, paper-demo, or a folder"
         command.add_argument("--model", default="ud", help=models)
     replication = command_line.add_replication(commands, DEFAULT_CORPUS)
     replication.add_argument("--table", type=int, choices=[1, 2], help="default: both")

@@ -5,7 +5,7 @@ from itertools import accumulate, chain, repeat
 
 from korean_parser.sentence import Sentence, Word
 from parsing_core import svg
-from parsing_core.svg import Drawing, Svg
+from parsing_core.svg import Drawing, Glosses, Svg
 
 _LEVEL_HEIGHT = 28
 _ARC, _MARKED_ARC = "#2563a8", "#d1342b"
@@ -31,7 +31,7 @@ def draw(
     sentences: Sentence | Iterable[Sentence],
     titles: Iterable[str | None] = (),
     *,
-    glosses: Mapping[str, str] | None = None,
+    glosses: Glosses = None,
     marked: Iterable[Collection[int]] = (),
 ) -> Svg:
     """One picture, with the sentences one below another. Arrows run from head to dependent.

@@ -10,7 +10,7 @@ from korean_parser.parser import Parser
 from korean_parser.scoring import gold_and_parsed
 from korean_parser.sentence import Word
 from parsing_core.reading import PathLike
-from parsing_core.svg import Svg
+from parsing_core.svg import Glosses, Svg
 
 if TYPE_CHECKING:
     from parsing_core.error_study import ErrorStudy
@@ -38,7 +38,7 @@ def study_errors(
         for truth, guess in zip(*pair, strict=True)
     )
 
-    def draw_pairs(indices: list[int]) -> Svg:
+    def draw_pairs(indices: list[int], glosses: Glosses) -> Svg:
         sentences, titles, marked = [], [], []
         for index in indices:
             pairs = zip(truths[index], parses[index], strict=True)
@@ -46,7 +46,7 @@ def study_errors(
             sentences += [truths[index], parses[index]]
             titles += [f"Sentence {index}: gold", "predicted, with errors in red"]
             marked += [set(), wrong]
-        return draw(sentences, titles, marked=marked)
+        return draw(sentences, titles, glosses=glosses, marked=marked)
 
     return ErrorStudy(truths, parses, words, draw_pairs)
 

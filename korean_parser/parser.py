@@ -116,7 +116,7 @@ class Parser:
 
 
 def load(model: PathLike = "ud", threads: int = 1) -> Parser:
-    """Open a shipped model, `ud` or `sejong`, or a folder that `train` wrote."""
+    """Open a shipped model (`ud`, `sejong` or `paper-demo`), or a folder that `train` wrote."""
     description, network = saving.load(model, PACKAGE, threads)
     saved: dict[str, Any] = description["settings"]
     settings = Settings(

@@ -17,9 +17,10 @@ from parsing_core.reading import PathLike
 from parsing_core.splits import Splits
 
 if TYPE_CHECKING:
-    from parsing_core.report import Report
+    from parsing_core.report import Report, Table
+    from parsing_core.results import Results
 
-QUICK_SENTENCES, QUICK_HELD_OUT, QUICK_EPOCHS = 600, 150, 2
+QUICK_SENTENCES, QUICK_HELD_OUT, QUICK_EPOCHS = 1000, 150, 1
 SCORES = ("UAS", "LAS")
 logger = logging.getLogger(__name__)
 
@@ -34,10 +35,10 @@ def replicate(
     table: int | None = None,
     tagger: str = "kiwi",
     encoding: str | None = None,
+    progress: bool = True,
 ) -> Report:
     """Train every row, and write the tables to `out`. A repeated call goes on where it stopped."""
-    from parsing_core.report import Report, Table, claim_folder  # pandas is slow to import
-    from parsing_core.results import Results
+    from parsing_core.report import Report, claim_folder  # pandas is slow to import
 
     if table not in (None, 1, 2) or tagger not in TAGGERS:
         raise InputError(f"the tables are 1 and 2, and the taggers {' and '.join(TAGGERS)}")
@@ -49,30 +50,42 @@ def replicate(
         TAGGERS[tagger](WARM_UP)  # if it cannot start, say so now and not in an hour
         rows |= published.tagger_row(tagger)
     claim_folder(out, PACKAGE)
-    results = compare(rows, splits, out=out, seeds=seeds, epochs=epochs)
+    results = compare(rows, splits, out=out, seeds=seeds, epochs=epochs, progress=progress)
 
     notes = [f"Ours are on {splits}.", describe_budget(seeds, epochs, quick)]
     notes.append("The paper's are on Sejong, with 53,842 training and 5,817 test sentences.")
-    tables = {}
-    if table != 2:
-        ours = results.select({name: name for name in SYLLABLE_ROWS}, SCORES)
-        tables[1] = Table("syllable combinations", ours, published.TABLE_1, "LAS")
     if table != 1:
-        compared = dict(zip(published.TABLE_2, (BASELINE, tagger, END_TO_END), strict=True))
-        logger.info("Timing the models of Table 2. Leave the machine otherwise idle.")
-        runs = [
-            run | measure_costs(run["model"], splits.test)
-            if run["row"] in compared.values()
-            else run
-            for run in results.runs.to_dict("records")
-        ]
-        results = Results.from_runs(runs, SCORES)
-        ours = results.select(compared, (*SCORES, *COSTS))
-        tables[2] = Table("with and without a POS tagger", ours, published.TABLE_2, "LAS")
+        results = _with_costs(results, (BASELINE, tagger, END_TO_END), splits)
         notes.append(
             f"Our tagger is {tagger}; the paper's is KKMA. Our times are for batches, without "
             "start-up, and MB is resident memory afterwards. Both include the tagger's share."
         )
-    report = Report("Jeon, Choi and Park: parsing without POS tagging", notes, tables, results)
+    title = "Jeon, Choi and Park: parsing without POS tagging"
+    report = Report(title, notes, tables(results, tagger), results)
     report.write(out)
     return report
+
+
+def tables(results: Results, tagger: str = "kiwi") -> dict[int, Table]:
+    """Those of the paper's tables whose rows are among these results."""
+    from parsing_core.report import Table
+
+    made, trained = {}, set(results.runs["row"])
+    if trained >= set(published.TABLE_1):
+        ours = results.select({name: name for name in published.TABLE_1}, SCORES)
+        made[1] = Table("syllable combinations", ours, published.TABLE_1, "LAS")
+    if tagger in trained:
+        rows = dict(zip(published.TABLE_2, (BASELINE, tagger, END_TO_END), strict=True))
+        ours = results.select(rows, (*SCORES, *COSTS))
+        made[2] = Table("with and without a POS tagger", ours, published.TABLE_2, "LAS")
+    return made
+
+
+def _with_costs(results: Results, rows: tuple[str, ...], splits: Splits) -> Results:
+    """Costs are measured anew each time, so that they all come from one machine at one time."""
+    logger.info("Timing the models of Table 2. Leave the machine otherwise idle.")
+    runs = results.runs.to_dict("records")
+    for run in runs:
+        if run["row"] in rows:
+            run |= measure_costs(run["model"], splits.test)
+    return results.from_runs(runs, results.headline)

@@ -49,7 +49,7 @@ def kkma_morphemes(text: str) -> Morphemes:
 def _kiwi() -> Any:
     from kiwipiepy import Kiwi
 
-    return Kiwi(num_workers=0)
+    return Kiwi(num_workers=1)
 
 
 @cache

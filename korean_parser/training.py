@@ -55,7 +55,7 @@ def train(
     """
     base = start_from if start_from is None or isinstance(start_from, Parser) else load(start_from)
     settings = choose_settings(PRESETS, preset, base.settings if base else None, epochs)
-    with training_run(out) as checkpoint:
+    with training_run(out, base.network if base else None) as checkpoint:
         sentences = _only_trees(read_corpus(train, "train", encoding))
         if dev is None:
             sentences, dev_sentences = hold_out(sentences, seed)

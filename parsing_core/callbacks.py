@@ -1,6 +1,7 @@
 """Early stopping and checkpoints, in one callback because a resumed run needs both states."""
 
 import json
+import logging
 import math
 import time
 import zipfile
@@ -14,6 +15,8 @@ from keras import ops
 
 from parsing_core.errors import InputError
 from parsing_core.writing import whole_file
+
+logger = logging.getLogger(__name__)
 
 
 class DevSelection(keras.callbacks.Callback):
@@ -36,14 +39,18 @@ class DevSelection(keras.callbacks.Callback):
         self.started = time.monotonic()
 
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
-        if not math.isfinite(logs["loss"]):
+        self._check_finite("the loss", float(logs["loss"]))
+
+    def _check_finite(self, name: str, value: float) -> None:
+        if not math.isfinite(value):
             raise InputError(
-                f"the loss became {float(logs['loss'])} in epoch {len(self.history) + 1}, so no "
-                "model was saved; lower the learning rate, or check any layer of your own"
+                f"{name} became {value} in epoch {len(self.history) + 1}, so no model was saved; "
+                "lower the learning rate, or check any layer of your own"
             )
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
         weights = self.model.get_weights()  # under JAX, this also brings the layers up to date
+        self._check_finite("a weight", sum(float(array.sum(dtype=float)) for array in weights))
         logs["dev_score"] = self.score()
         logs["seconds"] = time.monotonic() - self.started
         if all(logs["dev_score"] >= earlier["dev_score"] for earlier in self.history):
@@ -59,13 +66,20 @@ class DevSelection(keras.callbacks.Callback):
 
     def resume(self, model: keras.Model) -> int:
         """Restore this run's checkpoint, if there is one, and return the epochs that it holds."""
-        if not self.checkpoint or not zipfile.is_zipfile(self.checkpoint):
+        if not (self.checkpoint and self.checkpoint.exists()):
             return 0
-        with np.load(self.checkpoint) as saved:
-            if saved.get("run") != self.run:
-                return 0
-            arrays = [saved[f"arr_{i}"] for i in range(len(saved.files) - 2)]
-            self.history = json.loads(str(saved["history"]))
+        try:
+            with np.load(self.checkpoint) as saved:
+                if saved["run"] != self.run:
+                    logger.warning(
+                        "%s is from another run, so this one starts anew.", self.checkpoint
+                    )
+                    return 0
+                arrays = [saved[f"arr_{i}"] for i in range(len(saved.files) - 2)]
+                self.history = json.loads(str(saved["history"]))
+        except (EOFError, KeyError, ValueError, zipfile.BadZipFile):
+            logger.warning("%s is damaged, so training starts anew.", self.checkpoint)
+            return 0
         variables = _variables(model)
         for variable, array in zip(variables, arrays, strict=False):
             variable.assign(array)

@@ -1,6 +1,7 @@
 """What the two commands share: their common options, their output, and how they fail."""
 
 import argparse
+import errno
 import io
 import json
 import logging
@@ -122,13 +123,27 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     try:
         args.run(args)
         sys.stdout.flush()
-    except BrokenPipeError:  # as under `| head`; stop Python from flushing to it again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        return 0
+    except BrokenPipeError:  # as under `| head`
+        status, message = 141, ""
     except KeyboardInterrupt:
-        print(f"{parser.prog}: interrupted", file=sys.stderr)
-        return 130
-    except (InputError, OSError) as error:
-        print(f"{parser.prog}: {error}", file=sys.stderr)
-        return 1
-    return 0
+        status, message = 130, "interrupted"
+    except MemoryError:
+        status, message = 1, "out of memory; split the input, or close other programs"
+    except InputError as error:
+        status, message = 1, str(error)
+    except OSError as error:
+        status, message = 1, _describe(error)
+    try:
+        sys.stdout.flush()
+    except OSError:  # stop Python from trying again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if message:
+        print(f"{parser.prog}: {message}", file=sys.stderr)
+    return status
+
+
+def _describe(error: OSError) -> str:
+    problem = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return f"{problem}{'; make room, and run the command again' * full}"

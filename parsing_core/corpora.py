@@ -64,12 +64,13 @@ def fetch(name: str, split: str) -> Path:
 
     def download(url: str, target: str, _: object) -> None:
         pooch.HTTPDownloader(timeout=30)(url, target, None)
-        content = Path(target).read_bytes()
-        blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
-        if not blob.startswith(entry.get("git_blob", "")):
+        if not _has_blob_id(Path(target), entry):
             raise ValueError("wrong git blob id")
 
     cache_folder = Path(pooch.os_cache("korean-khasi-parsers"), name)
+    cached = cache_folder / file
+    if cached.exists() and not _has_blob_id(cached, entry):
+        cached.unlink()
     try:
         return Path(
             pooch.retrieve(url, entry.get("sha256"), file, cache_folder, downloader=download)
@@ -80,3 +81,10 @@ def fetch(name: str, split: str) -> Path:
             f"could not download {url} ({problem}); try again, or save it as {name}/{file} "
             f"in a folder and set {DATA_VARIABLE} to that folder"
         ) from error
+
+
+def _has_blob_id(path: Path, entry: dict[str, str]) -> bool:
+    """Git's own checksum, for a file whose sha256 we do not know. Pooch checks the others."""
+    content = path.read_bytes()
+    blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
+    return blob.startswith(entry.get("git_blob", ""))

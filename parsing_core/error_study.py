@@ -8,7 +8,7 @@ import pandas
 from pandas import DataFrame
 
 from parsing_core.plots import Plot, heat_map, line_chart
-from parsing_core.svg import Svg
+from parsing_core.svg import Glosses, Svg
 
 _LENGTHS = {"1-5": 5, "6-10": 10, "11-15": 15, "16-20": 20, "21-30": 30, "31+": float("inf")}
 
@@ -22,7 +22,7 @@ class ErrorStudy:
     gold: Sequence[Any]
     predicted: Sequence[Any]
     words: DataFrame
-    draw: Callable[[list[int]], Svg]  # these sentences, each as in gold and as predicted
+    draw: Callable[[list[int], Glosses], Svg]  # these sentences, each as in gold and as predicted
 
     def confusions(self) -> DataFrame:
         """How often each gold label was taken for each other one, the commonest pair first."""
@@ -49,11 +49,11 @@ class ErrorStudy:
     def plot_by_length(self) -> Plot:
         return line_chart(self.by_length()["accuracy"].rename(index=str), "Words that are right, %")
 
-    def worst(self, count: int = 3, max_words: int | None = None) -> Svg:
+    def worst(self, count: int = 3, max_words: int | None = None, glosses: Glosses = None) -> Svg:
         """Draw the sentences with the most errors. Short ones are easier to learn from."""
         right = self.words.groupby("sentence")["right"]
         errors = (right.size() - right.sum())[right.size() <= (max_words or float("inf"))]
-        return self.draw(list(errors[errors > 0].nlargest(count).index))
+        return self.draw(list(errors[errors > 0].nlargest(count).index), glosses)
 
     def __repr__(self) -> str:
         return f"{(~self.words['right']).sum():,} of {len(self.words):,} words are wrong"

@@ -8,10 +8,8 @@ import json
 import logging
 import os
 import re
-import tempfile
 import time
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass, is_dataclass
 from itertools import product
 from pathlib import Path
@@ -46,13 +44,12 @@ class Experiment:
         if not rows or seeds < 1:
             raise InputError("there is nothing to run; give at least one row and one seed")
         runs = []
-        with tempfile.TemporaryDirectory() if out is None else nullcontext(out) as folder:
-            for number, (seed, row) in enumerate(product(range(seeds), rows), 1):
-                logger.info("Run %d of %d: %s, seed %d", number, seeds * len(rows), row, seed)
-                options = {"epochs": epochs, **rows[row], "seed": seed}
-                model = Path(folder, "runs", self._run_name(row, options))
-                measures = self._measures(options, model)
-                runs.append({"row": row, "seed": seed, **measures, "model": out and model})
+        for number, (seed, row) in enumerate(product(range(seeds), rows), 1):
+            logger.info("Run %d of %d: %s, seed %d", number, seeds * len(rows), row, seed)
+            options = {"epochs": epochs, **rows[row], "seed": seed}
+            folder = None if out is None else Path(out, "runs", self._run_name(row, options))
+            measures = self._resumed(options, folder) if folder else self._measures(options, None)
+            runs.append({"row": row, "seed": seed, **measures, "model": folder})
         return Results.from_runs(runs, self.headline)
 
     def _run_name(self, row: str, options: Mapping[str, Any]) -> str:
@@ -62,27 +59,28 @@ class Experiment:
         readable = re.sub("[^a-z0-9]+", "-", row.lower())[:40].strip("-")
         return f"{readable}_{options['seed']}_{digest[:8]}"
 
-    def _measures(self, options: Mapping[str, Any], folder: Path) -> Measures:
-        record = folder.with_suffix(".json")
+    def _resumed(self, options: Mapping[str, Any], folder: Path) -> Measures:
         # Nothing tells us whether a layer or a model of the user's has changed since the last run.
-        reusable = not any(map(_is_code, options.values())) and not options.get("start_from")
-        if reusable and record.exists() and folder.exists():
-            return json.loads(record.read_bytes())
+        if any(map(_is_code, options.values())) or options.get("start_from"):
+            return self._measures(options, folder)
+        record = folder.with_suffix(".json")
+        if not (record.exists() and folder.exists()):
+            measures = self._measures(options, folder)
+            with whole_file(record) as path:
+                path.write_text(json.dumps(measures))
+        return json.loads(record.read_bytes())
+
+    def _measures(self, options: Mapping[str, Any], folder: Path | None) -> Measures:
+        gc.collect()  # the last run's Keras model is full of cycles, and holds much memory
         model = self.train(self.splits.train, self.splits.dev, out=folder, **options)
         started = time.perf_counter()
-        measures = {
+        return {
             **self.measure(self.splits.test, model),
             "dev score": max(logs["dev_score"] for logs in model.history),
             "parameters": model.model.count_params(),
             "training s": sum(logs["seconds"] for logs in model.history),
             "test s": time.perf_counter() - started,
         }
-        if reusable:
-            with whole_file(record) as path:
-                path.write_text(json.dumps(measures))
-        del model
-        gc.collect()  # a Keras model is full of cycles, and holds much memory
-        return measures
 
 
 def describe_budget(seeds: int, epochs: int | None, quick: bool) -> str:

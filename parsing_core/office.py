@@ -1,14 +1,18 @@
 """Excel and Word files."""
 
 import datetime
+import io
+import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 
 from parsing_core.errors import InputError
 from parsing_core.reading import PathLike
+from parsing_core.writing import whole_file
 
-MAX_UNPACKED_BYTES = {"xlsx": 2_000_000_000, "docx": 200_000_000}  # a Word file is read whole
+MAX_UNPACKED_BYTES = 2_000_000_000
+MAX_WORD_TEXT_BYTES = 200_000_000  # without pictures; a Word file is read whole, unlike a sheet
 Row = tuple[int, list[str]]
 
 
@@ -16,18 +20,22 @@ Row = tuple[int, list[str]]
 def _opening(path: PathLike, kind: str) -> Iterator[None]:
     try:
         with zipfile.ZipFile(path) as archive:
-            size = sum(
-                part.file_size for part in archive.infolist() if "media/" not in part.filename
-            )
-        if size > MAX_UNPACKED_BYTES[kind]:
-            limit = f"the limit is {MAX_UNPACKED_BYTES[kind] // 10**6:,} MB"
-            raise InputError(f"{path} unpacks to {size // 10**6:,} MB and {limit}; split it")
+            parts = archive.infolist()
+        _check_size(path, parts, MAX_UNPACKED_BYTES)
+        if kind == "docx":
+            _check_size(path, [p for p in parts if "media/" not in p.filename], MAX_WORD_TEXT_BYTES)
         yield
-    except (InputError, FileNotFoundError, PermissionError):
+    except (InputError, FileNotFoundError, PermissionError, MemoryError):
         raise
     except Exception as error:  # the libraries raise a dozen kinds for a damaged file
         remedy = f"open it and save it again as .{kind}, without a password"
         raise InputError(f"{path} cannot be read as .{kind} ({error}); {remedy}") from error
+
+
+def _check_size(path: PathLike, parts: list[zipfile.ZipInfo], limit: int) -> None:
+    if (size := sum(part.file_size for part in parts)) > limit:
+        sizes = f"unpacks to {size // 10**6:,} MB and the limit is {limit // 10**6:,} MB"
+        raise InputError(f"{path} {sizes}; split it")
 
 
 def sheets(path: PathLike) -> Iterator[Iterator[Row]]:
@@ -50,6 +58,31 @@ def _as_text(cell: object) -> str:
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return str(cell.date())
     return "" if cell is None else str(cell)
+
+
+def write_workbook(path: PathLike, contents: Mapping[str, Iterable[Sequence[str]]]) -> None:
+    """A sheet for each name, with a header row. Every cell is text, so Excel changes none."""
+    import xlsxwriter
+
+    with whole_file(path) as scratch, tempfile.TemporaryDirectory() as folder:
+        workbook = xlsxwriter.Workbook(
+            packed := io.BytesIO(), {"constant_memory": True, "tmpdir": folder}
+        )
+        as_text = workbook.add_format({"num_format": "@"})
+        for name, rows in contents.items():
+            sheet = workbook.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            sheet.set_column("A:E", 16, as_text)
+            for row, cells in enumerate(rows):
+                for column, cell in enumerate(cells):
+                    if cell and sheet.write_string(row, column, cell):
+                        limits = "1,048,576 rows, and 32,767 characters in a cell"
+                        raise InputError(f"{path}: Excel holds {limits}; use another --format")
+        try:
+            workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None  # the disk's own error
+        scratch.write_bytes(packed.getvalue())
 
 
 def word_paragraphs(path: PathLike) -> list[str]:

@@ -90,7 +90,8 @@ def dot_chart(values: DataFrame, spread: DataFrame | None = None) -> Plot:
 
     Dots, as bars would have to start at zero, and then hide the differences.
     """
-    with _panels(1.6 + 3.2 * values.shape[1], 0.9 + 0.3 * len(values), values.shape[1]) as made:
+    width = 0.5 + 0.08 * max(len(str(row)) for row in values.index) + 3.4 * values.shape[1]
+    with _panels(width, 0.9 + 0.3 * len(values), values.shape[1]) as made:
         figure, panels = made
         for index, (axes, name) in enumerate(zip(panels, values, strict=True)):
             reach = spread.reindex_like(values)[name].fillna(0) if spread is not None else 0
@@ -108,6 +109,8 @@ def dot_chart(values: DataFrame, spread: DataFrame | None = None) -> Plot:
                     )
             axes.set_yticks(places, [*map(str, values.index)])
             axes.set(title=str(name), ylim=(len(values) - 0.5, -0.5), xmargin=0.25)
+            left, right = axes.get_xlim()  # a scale of under 3 points would make noise look large
+            axes.set_xlim(min(left, (left + right - 3) / 2), max(right, (left + right + 3) / 2))
             axes.locator_params("x", nbins=5)
             axes.grid(axis="y", color="#eee")
     return figure

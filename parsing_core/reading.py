@@ -4,9 +4,9 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 from parsing_core.errors import InputError
@@ -16,6 +16,16 @@ NumberedLine = tuple[int, str]
 STDIN = "-"
 OPENING_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 1 << 20  # in files that have a word or a sentence a line
+_NOT_TEXT = {
+    suffix: remedy
+    for suffixes, remedy in {
+        ".xls .ods .numbers": "save it as .xlsx or .csv",
+        ".doc .hwp .hwpx .odt .pages .pdf": "save it as .docx or as plain text",
+        ".xlsx .docx": "here, give a corpus in one of the text formats",
+        ".zip .gz .bz2 .xz .7z": "unpack it first",
+    }.items()
+    for suffix in suffixes.split()
+}
 # An even number of bytes before a space: it ends between two characters in all our encodings.
 # Where there is no space, the first byte of a UTF-8 character will do.
 _WHOLE_CHARACTERS = re.compile(rb"(?s).{4096}(?:(?:..)*(?=\0?[ \n])|(?:..)*(?=[\xc2-\xf4]))|.*")
@@ -39,6 +49,11 @@ class TextFile:
     def error(self, line: int, message: str) -> InputError:
         return InputError(f"{self}, line {line}: {message}")
 
+    def _not_text(self, line: int, message: str) -> InputError:
+        if self.suffix in _NOT_TEXT:
+            return InputError(f"{self} is not a text file; {_NOT_TEXT[self.suffix]}")
+        return self.error(line, message)
+
     def lines(self, limit: int = -1) -> Iterator[str]:
         """Lines with their endings as written. A line longer than `limit` comes in pieces."""
         source = sys.stdin.fileno() if self.path == STDIN else self.path
@@ -54,21 +69,31 @@ class TextFile:
                     line.encode()  # fails on bytes that did not decode, so that we know their line
                     if "\0" in line:
                         remedy = "if it is text, remove it or name the encoding with --encoding"
-                        raise self.error(number, f"found a NUL character; {remedy}")
+                        raise self._not_text(number, f"found a NUL character; {remedy}")
+                    if number == 1 and line.startswith(("{\\rtf", "%PDF-")):
+                        raise self.error(1, "this is RTF or PDF; save it as plain text")
                     yield line.removeprefix("\ufeff") if number == 1 else line
                     number += line.endswith(("\n", "\r"))
             except UnicodeError:
                 remedy = "save it as UTF-8 text, or name its encoding with --encoding"
-                raise self.error(number, f"this is not {encoding} text; {remedy}") from None
+                raise self._not_text(number, f"this is not {encoding} text; {remedy}") from None
 
     def chunks(self) -> Iterator[str]:
         """The whole text, in pieces of bounded size."""
         return self.lines(1 << 16)
 
-    def numbered_lines(self, limited: bool = True) -> Iterator[NumberedLine]:
-        """Lines without their endings, and without the BOMs that joining files leaves behind."""
-        for number, line in enumerate(self.lines(MAX_LINE_CHARACTERS + 1 if limited else -1), 1):
-            if limited and len(line) > MAX_LINE_CHARACTERS:
+    def numbered_lines(self, json_too: bool = False) -> Iterator[NumberedLine]:
+        """Lines without their endings, and without the BOMs that joining files leaves behind.
+
+        With `json_too`, a file that opens with a bracket comes whole, as JSON has no lines.
+        """
+        lines = self.lines(MAX_LINE_CHARACTERS + 1)
+        for number, line in enumerate(lines, 1):
+            if json_too and line.lstrip().startswith(("{", "[")):
+                yield number, line + "".join(lines)
+                return
+            json_too = json_too and not line.strip()
+            if len(line) > MAX_LINE_CHARACTERS:
                 remedy = "break it up, or read running text with --input text"
                 raise self.error(number, f"over {MAX_LINE_CHARACTERS:,} characters; {remedy}")
             yield number, line.rstrip("\r\n").lstrip("\ufeff")
@@ -96,22 +121,10 @@ class GivenText(TextFile):
         return iter(io.StringIO(self.text, newline=""))
 
 
-def blocks(lines: Iterable[NumberedLine]) -> Iterator[list[NumberedLine]]:
-    """Runs of lines between blank ones."""
-    for filled, block in groupby(lines, key=lambda line: bool(line[1].strip())):
-        if filled:
-            yield list(block)
-
-
 def peek(
-    lines: Iterator[NumberedLine], count: int
+    lines: Iterator[NumberedLine], count: int, keep_blank: bool = False
 ) -> tuple[list[NumberedLine], Iterator[NumberedLine]]:
-    """The first `count` lines that are not blank, and all the lines again."""
-    seen, filled = [], []
-    for line in lines:
-        seen.append(line)
-        if line[1].strip():
-            filled.append(line)
-            if len(filled) == count:
-                break
-    return filled, chain(seen, lines)
+    """The first `count` lines from where the text begins, and all the lines from there again."""
+    lines = dropwhile(lambda line: not line[1].strip(), lines)
+    seen = list(islice(lines, count))
+    return [line for line in seen if keep_blank or line[1].strip()], chain(seen, lines)

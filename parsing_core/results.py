@@ -35,7 +35,7 @@ class Results:
         return self._by_row().std()
 
     def _by_row(self) -> Any:
-        measures = self.runs.select_dtypes("number").drop(columns="seed", errors="ignore")
+        measures = self.runs.drop(columns=["row", "seed", "model"], errors="ignore").astype(float)
         return measures.groupby(self.runs["row"].rename(None), sort=False)
 
     def select(
@@ -73,4 +73,4 @@ def with_spread(mean: float, spread: float = 0.0) -> str:
     if pandas.isna(mean):
         return ""
     digits = 0 if mean > 100 or mean == 0 else 2
-    return f"{mean:,.{digits}f}" + (f" ± {spread:,.{digits}f}" if spread > 0 else "")
+    return f"{mean:,.{digits}f}" + (f" ± {spread:,.{digits}f}" if spread > 1e-9 else "")

@@ -10,7 +10,7 @@ from typing import Any
 from parsing_core.errors import InputError
 from parsing_core.network import KERAS_FILE, ONNX_FILE, Network, SavedNetwork, checksum
 from parsing_core.reading import PathLike
-from parsing_core.writing import scratch_path
+from parsing_core.writing import naming_faults, scratch_path
 
 FORMAT_VERSION = 1
 DESCRIPTION_FILE = "model.json"
@@ -47,9 +47,10 @@ def save(folder: PathLike, description: Description, network: Network, export: b
     target = Path(folder).resolve()
     new, old = scratch_path(target), scratch_path(target)
     try:
-        new.mkdir(parents=True)
-        for name, content in files.items():
-            (new / name).write_bytes(content)
+        with naming_faults(folder, new):
+            new.mkdir(parents=True)
+            for name, content in files.items():
+                (new / name).write_bytes(content)
         if target.exists():
             target.rename(old)
         new.rename(target)

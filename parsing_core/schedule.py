@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from parsing_core.errors import InputError
+from parsing_core.network import Network, SavedNetwork
 from parsing_core.reading import PathLike
 from parsing_core.saving import check_destination
 
@@ -76,12 +77,14 @@ def choose_settings(
 
 
 @contextmanager
-def training_run(out: PathLike | None) -> Iterator[Path | None]:
+def training_run(out: PathLike | None, base: Network | None) -> Iterator[Path | None]:
     """Check `out` before any work, and give the checkpoint that lies beside it until the end."""
     if out is None:
         yield None
         return
     check_destination(out)
+    if isinstance(base, SavedNetwork) and base.folder.resolve() == Path(out).resolve():
+        raise InputError(f"{out} is the model to start from, and would be lost; name a new folder")
     checkpoint = Path(f"{Path(out).resolve()}.checkpoint.npz")
     yield checkpoint
     checkpoint.unlink(missing_ok=True)

@@ -11,6 +11,7 @@ from typing import TypeVar
 from parsing_core.errors import InputError
 from parsing_core.office import word_paragraphs
 from parsing_core.reading import STDIN, GivenText, TextFile
+from parsing_core.saving import MODEL_FILES
 from parsing_core.tables import read_texts, refuse_table
 
 S = TypeVar("S")  # either package's Sentence
@@ -19,6 +20,10 @@ S = TypeVar("S")  # either package's Sentence
 def check_options(args: Namespace) -> None:
     if args.id and not args.column:
         raise InputError("--id names a column of a table, so it needs --column too")
+    if args.output and Path(args.output).resolve() in {
+        Path(args.model, f).resolve() for f in MODEL_FILES
+    }:
+        raise InputError(f"--output {args.output} would replace part of the model; name another")
     if args.text is not None:
         if args.files or args.column:
             raise InputError("--text takes the place of files and tables; give one or the other")

@@ -12,6 +12,7 @@ MAX_SENTENCES = 1000
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")  # a terminal obeys them, XML forbids them
 INK = "#1a1a1a"
 _FORM_SIZE, _TAG_SIZE, _GLOSS_SIZE = 17, 10, 12
+Glosses = Mapping[str, str] | None  # a translation for each form that is to have one
 
 
 class Svg(str):
@@ -39,8 +40,8 @@ def stacked(drawings: Iterable[Drawing], titles: Iterable[str | None]) -> Svg:
             raise InputError(f"one picture holds {MAX_SENTENCES:,} sentences; give fewer")
         heading = ""
         if title := next(names, None):
-            heading = text(6, -4, title, 13, INK, ' text-anchor="start"')
-            width, height = max(width, text_width(title, 13) + 12), height + 22
+            heading = text(6, 0, title, 13, INK, ' text-anchor="start"')
+            width, height = max(width, text_width(title, 13) + 12), height + 26
         groups.append(
             f'<g transform="translate(0 {height})">{heading}{"".join(drawing.shapes)}</g>'
         )

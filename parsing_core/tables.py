@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from parsing_core.errors import InputError
 from parsing_core.office import Row, sheets
@@ -14,7 +14,8 @@ TABLE_SUFFIXES = (".csv", ".xlsx")
 HEADER_ROWS = 20  # titles and notes may stand above the header
 MAX_CELL_CHARACTERS = 1 << 24
 # A cell that opens with a quotation mark but is not quoted as a spreadsheet would have done it.
-_LITERAL_QUOTE = re.compile(r'(?:^|\t)"(?:(?:[^"]|"")*+"[^\t\r\n]|(?=\t|\r?$))')
+_LITERAL_QUOTE = re.compile(r'(?:^|\t)"(?:[^"]|"")*+"[^\t\r\n]')
+_UNCLOSED_QUOTE = re.compile(r'"(?:[^"]|"")*+')
 
 
 class MissingColumn(InputError):
@@ -81,15 +82,16 @@ def _possible_headers(file: TextFile) -> Iterator[tuple[list[str], Iterator[Row]
 def _rows(
     file: TextFile, lines: Iterator[str], number: int, separator: str, width: int
 ) -> Iterator[Row]:
-    for line in lines:
+    pairs = pairwise(chain(lines, [""]))
+    for line, following in pairs:
         number += 1
         first = number
-        if separator == "\t" and _LITERAL_QUOTE.search(line):  # most TSV files quote nothing
+        if separator == "\t" and '"' in line and _quotes_nothing(line, following, width):
             cells = line.rstrip("\r\n").split("\t")
         else:
             # The reader takes further lines only while a quoted cell goes on.
             reader = csv.reader(
-                chain([line.lstrip("\ufeff")], lines),
+                chain([line.lstrip("\ufeff")], (more for more, _ in pairs)),
                 delimiter=separator,
                 skipinitialspace=separator != "\t",
                 strict=True,
@@ -107,3 +109,16 @@ def _rows(
             raise file.error(first, f"the row has more cells than the header; {remedy}")
         if cells:
             yield first, cells
+
+
+def _quotes_nothing(line: str, following: str, width: int) -> bool:
+    """Whether a quotation mark in this TSV line is only text, as it is in most TSV files."""
+    if _LITERAL_QUOTE.search(line):
+        return True
+    if line.count("\t") != width - 1:
+        return False
+    # A quoted cell may go on over a line break, but then the next line is no whole row.
+    next_is_row = following.count("\t") >= max(1, width - 1) or not following
+    cells = line.rstrip("\r\n").split("\t")
+    lone = '"' in cells[:-1] or cells == ['"']
+    return lone or (next_is_row and any(map(_UNCLOSED_QUOTE.fullmatch, cells)))

@@ -30,4 +30,6 @@ def feed(model: keras.Model, batches: Callable[[int], Iterator[Batch]]) -> tf.da
     options = tf.data.Options()
     options.autotune.enabled = False  # its thread sleeps up to a minute, and `fit` waits for it
     options.experimental_distribute.auto_shard_policy = tf.data.experimental.AutoShardPolicy.DATA
-    return tf.data.Dataset.from_generator(generate, output_signature=signature).with_options(options)
+    return tf.data.Dataset.from_generator(generate, output_signature=signature).with_options(
+        options
+    )

@@ -10,7 +10,7 @@ from typing import Any
 import keras
 import numpy as np
 from keras import ops
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from parsing_core.batching import Arrays, by_length, collate
 from parsing_core.callbacks import DevSelection
@@ -73,7 +73,7 @@ def fit(
             for group in random.permutation(steps):
                 chosen = order[groups[group]]
                 chosen = np.resize(chosen, len(chosen) + -len(chosen) % devices)  # equal shares
-                inputs, targets = zip(*(examples[i] for i in chosen), strict=True)
+                inputs, targets = zip(*(examples[i] for i in chosen.tolist()), strict=True)
                 yield collate(inputs), collate(targets, IGNORED)
 
     bar = tqdm(total=epochs * steps, initial=first_epoch * steps, unit="batch", file=sys.stderr,

@@ -19,6 +19,17 @@ def scratch_path(path: Path) -> Path:
 
 
 @contextmanager
+def naming_faults(path: PathLike, scratch: Path) -> Iterator[None]:
+    """Have a full or read-only disk reported under the name that the user gave."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and str(error.filename or scratch).startswith(str(scratch)):
+            error.filename, error.filename2 = os.fspath(path), None
+        raise
+
+
+@contextmanager
 def whole_file(path: PathLike) -> Iterator[Path]:
     """Give a path to write to, which replaces `path` only if the block ends without error."""
     if Path(path).is_dir():
@@ -30,9 +41,10 @@ def whole_file(path: PathLike) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = scratch_path(target)
     try:
-        scratch.touch(target.stat().st_mode if target.exists() else 0o666)
-        yield scratch
-        os.replace(scratch, target)
+        with naming_faults(path, scratch):
+            scratch.touch(target.stat().st_mode if target.exists() else 0o666)
+            yield scratch
+            os.replace(scratch, target)
     finally:
         scratch.unlink(missing_ok=True)
 

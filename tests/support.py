@@ -60,6 +60,8 @@ def check_layer(make, arrays, tmp_path, call=lambda layer, inputs: layer(*inputs
     model = keras.Model(inputs, keras.tree.flatten(call(layer, inputs))[0])
     assert type(layer).from_config(layer.get_config()).get_config() == layer.get_config()
     before = model.predict_on_batch(arrays)
+    fixed = [keras.Input(a.shape[1:], dtype=a.dtype.name) for a in arrays]
+    assert keras.tree.flatten(call(layer, fixed))[0].shape[1:] == before.shape[1:]
     assert np.isfinite(before).all()
     model.compile("adam", "mse", jit_compile=keras.backend.backend() == "jax")
     model.train_on_batch(arrays, np.clip(before, -5, 5) + 1)

@@ -4,19 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from itertools import zip_longest
-from typing import Any
 
 from khasi_chunker.bio import may_follow
 from khasi_chunker.sentence import Sentence
+from parsing_core.column_files import check_lines
 from parsing_core.errors import InputError
+from parsing_core.office import write_workbook
 from parsing_core.reading import PathLike, TextFile
 from parsing_core.tables import MissingColumn, read_columns
-from parsing_core.writing import whole_file
 
 COLUMNS = ("sentence", "word", "POS", "chunk")
 # Tags are open strings, so only a list can tell a new tag from a mistyped one.
 TAG_COLUMNS = ("POS tags", "chunk tags")
-EXCEL_ROWS = 1_048_576
 _CHUNK_TAG = re.compile(r"O|[BI]-[A-Z]\w*")
 Row = tuple[int, str, str, str]  # its number, word, POS tag and chunk tag
 
@@ -27,40 +26,27 @@ def write_sheet(
     pos_tags: Sequence[str],
     chunk_tags: Sequence[str],
 ) -> None:
-    """Write (row id or None, sentence) pairs. Every cell is text, so Excel changes none."""
-    import openpyxl
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    """Write (row id or None, sentence) pairs."""
+    known_pos = set(pos_tags)
 
-    def append(sheet: Any, values: Iterable[str | None]) -> None:
-        cells = [WriteOnlyCell(sheet, v and ILLEGAL_CHARACTERS_RE.sub("", v)) for v in values]
-        for cell in cells:
-            cell.data_type, cell.number_format = "s", "@"
-        sheet.append(cells)
+    def word_rows() -> Iterator[Sequence[str]]:
+        number = 0
+        for number, (row_id, sentence) in enumerate(results, 1):
+            ids = [] if row_id is None else [row_id]
+            if number == 1:
+                yield (*COLUMNS, "id") if ids else COLUMNS
+            known_pos.update(sentence.pos or ())
+            yield from ((str(number), w.form, w.pos, w.chunk, *ids) for w in sentence.words)
+        if not number:
+            yield COLUMNS
 
-    workbook = openpyxl.Workbook(write_only=True)
-    words, tags = workbook.create_sheet("words"), workbook.create_sheet("tags")
-    words.freeze_panes = "A2"
-    for sheet, column in ((words, "B"), (words, "C"), (tags, "A"), (tags, "B")):
-        sheet.column_dimensions[column].width = 20
-    rows, known_pos = 0, set(pos_tags)
-    for number, (row_id, sentence) in enumerate(results, 1):
-        ids = [] if row_id is None else [row_id]
-        if number == 1:
-            append(words, (*COLUMNS, "id") if ids else COLUMNS)
-        rows += len(sentence)
-        if rows >= EXCEL_ROWS:
-            raise InputError(f"Excel holds under {EXCEL_ROWS:,} words; use --format conll")
-        known_pos.update(sentence.pos or ())
-        for word in sentence.words:
-            append(words, (str(number), word.form, word.pos, word.chunk, *ids))
-    if not rows:
-        append(words, COLUMNS)
-    kinds = sorted({tag[2:] for tag in chunk_tags} - {""})
-    every_chunk_tag = ["O", *(f"{prefix}-{kind}" for kind in kinds for prefix in "BI")]
-    for values in (TAG_COLUMNS, *zip_longest(sorted(known_pos), every_chunk_tag)):
-        append(tags, values)
-    with whole_file(path) as scratch:
-        workbook.save(scratch)
+    def tag_rows() -> Iterator[Sequence[str]]:
+        kinds = sorted({tag[2:] for tag in chunk_tags} - {""})
+        every_chunk_tag = ["O", *(f"{prefix}-{kind}" for kind in kinds for prefix in "BI")]
+        yield TAG_COLUMNS
+        yield from zip_longest(sorted(known_pos), every_chunk_tag, fillvalue="")
+
+    write_workbook(path, {"words": word_rows(), "tags": tag_rows()})
 
 
 def read_sheet(file: TextFile) -> Iterator[Sentence]:
@@ -81,6 +67,7 @@ def read_sheet(file: TextFile) -> Iterator[Sentence]:
             finished.add(sentence)
             current, rows = sentence, []
         rows.append((number, word, pos or "_", tag or "_"))
+        check_lines(file, rows[0][0], len(rows))
     if rows:
         yield _sentence(file, rows, listed)
 

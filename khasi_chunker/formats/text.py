@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import mode
 
 from khasi_chunker.sentence import Sentence
-from parsing_core.reading import NumberedLine, TextFile, blocks, peek
+from parsing_core.column_files import blocks, unquoted
+from parsing_core.reading import NumberedLine, TextFile, peek
 
 # E-, S-, L- and U- come from the BIOES and BILOU schemes, and `_` is no tag.
 _CHUNK_TAG = re.compile(r"O|_|[BIESLU]-[^\s./]+")
 _AS_BIO = str.maketrans("ESLU", "IBIB")
 # `#` alone is a word, so a comment must look like the ones that we write.
-_NOT_A_WORD = re.compile(r"# \w+ = |-DOCSTART-|(?i:word\s+pos\s+chunk\s*$)")
+_NOT_A_WORD = re.compile(r"# \w+ = |-DOCSTART-|(?i:\w*\s*\b(word|token)\s+pos\s+chunk\b)")
+_JOINED_FIELDS = re.compile(r"\S+[,;](O|[BI]-\w+)")
 Item = tuple[int, Sequence[str]]  # a line number, and one word's fields
 
 
@@ -19,7 +23,7 @@ def read_inline(file: TextFile, lines: Iterator[NumberedLine]) -> Iterator[Sente
     opening, lines = peek(lines, 50)
     items = [item for _, line in opening for item in line.split()]
     has_chunks = _mostly_chunk_tags([item.rpartition("/")[2] for item in items])
-    width = 3 if has_chunks and sum(item.count("/") > 1 for item in items) > len(items) / 2 else 2
+    width = 3 if has_chunks and _mostly([item.count("/") > 1 for item in items]) else 2
     layout = "word/POS/CHUNK" if width == 3 else "word/CHUNK" if has_chunks else "word/POS"
     for number, line in lines:
         rows = [item.rsplit("/", width - 1) for item in line.split()]
@@ -31,18 +35,42 @@ def read_inline(file: TextFile, lines: Iterator[NumberedLine]) -> Iterator[Sente
 
 
 def read_columns(file: TextFile, lines: Iterator[NumberedLine]) -> Iterator[Sentence]:
-    """One word a line: the word first, its POS tag second, and its chunk tag last."""
-    opening, lines = peek((line for line in lines if not _NOT_A_WORD.match(line[1])), 50)
-    rows = [_fields(line) for _, line in opening]
-    width = max(map(len, rows), key=[len(row) for row in rows].count, default=0)
-    has_chunks = width > 2 or (width == 2 and _mostly_chunk_tags([row[-1] for row in rows]))
-    for block in blocks(lines):
-        items = [(number, _fields(line)) for number, line in block]
-        for number, fields in items:
-            if len(fields) != width or not all(fields[:2]):
+    """One word a line: the word, then its POS tag, and its chunk tag in a later column."""
+    opening, lines = peek((line for line in unquoted(lines) if not _NOT_A_WORD.match(line[1])), 80)
+    width, word, chunk = _layout(file, opening)
+    for block in blocks(file, lines):
+        items = []
+        for number, line in block:
+            fields = _fields(line)
+            # A note may follow the chunk tag on some lines only.
+            in_place = chunk and len(fields) > chunk and _CHUNK_TAG.fullmatch(fields[chunk])
+            if not (len(fields) == width or in_place) or not all(fields[: word + 2]):
                 found = f"found {sum(map(bool, fields))} fields where other lines have {width}"
                 raise file.error(number, f"{found}; give a word and its tags on each line")
-        yield _sentence(file, items, has_chunks)
+            items.append((number, fields[word : chunk + 1 if chunk else width]))
+        yield _sentence(file, items, has_chunks=bool(chunk))
+
+
+def _layout(file: TextFile, opening: list[NumberedLine]) -> tuple[int, int, int | None]:
+    """The usual number of fields, and the columns of the word and of the chunk tag."""
+    if _mostly([_JOINED_FIELDS.fullmatch(line.strip()) for _, line in opening]):
+        remedy = "put tabs between them"
+        raise file.error(opening[0][0], f"commas or semicolons join the fields; {remedy}")
+    rows = [_fields(line) for _, line in opening]
+    width = mode([len(row) for row in rows] or [0])
+    firsts = [row[0] for row in rows]
+    numbered = width > 1 and ("1", "2") in pairwise(firsts) and all(map(str.isdecimal, firsts))
+    word = int(numbered)
+    for column in reversed(range(word + 1, width)):
+        tags = [row[column] for row in rows if len(row) > column]
+        if _mostly_chunk_tags(tags) and set(tags) != {"_"}:
+            return width, word, column
+    if _mostly([len(row) > word + 1 and row[-1] == "_" for row in rows]):  # not labelled yet
+        return width, word, width - 1
+    if width > word + 2:
+        remedy = "write B-TYPE, I-TYPE or O. To label prose, use `chunk --format xlsx`"
+        raise file.error(opening[0][0], f"no column holds chunk tags; {remedy}")
+    return width, word, None
 
 
 def _fields(line: str) -> list[str]:
@@ -51,7 +79,11 @@ def _fields(line: str) -> list[str]:
 
 
 def _mostly_chunk_tags(tags: list[str]) -> bool:
-    return sum(bool(_CHUNK_TAG.fullmatch(tag)) for tag in tags) > len(tags) / 2
+    return _mostly([_CHUNK_TAG.fullmatch(tag) for tag in tags])
+
+
+def _mostly(outcomes: Sequence[object]) -> bool:
+    return sum(map(bool, outcomes)) > len(outcomes) / 2
 
 
 def _sentence(file: TextFile, items: Sequence[Item], has_chunks: bool) -> Sentence:

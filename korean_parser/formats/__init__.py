@@ -9,11 +9,13 @@ from korean_parser.formats.klue import read_klue
 from korean_parser.formats.nikl import read_nikl
 from korean_parser.formats.sejong import read_sejong
 from korean_parser.sentence import Sentence
+from parsing_core.column_files import unquoted
 from parsing_core.corpora import locate
 from parsing_core.errors import InputError
 from parsing_core.reading import PathLike, TextFile, peek
 
 LEGACY_ENCODING = "cp949"
+_COMMENT = re.compile('"?#')  # a spreadsheet may have quoted it
 Treebank = PathLike | Iterable[Sentence]  # a file, a catalogue name, or sentences
 
 
@@ -35,15 +37,14 @@ def read_corpus(source: Treebank, split: str, encoding: str | None) -> list[Sent
 
 
 def stream_treebank(file: TextFile) -> Iterator[Sentence]:
-    # NIKL's JSON may be one endless line, so the limit on lines does not apply here.
-    opening, lines = peek(file.numbered_lines(limited=False), 200)
-    number, first = next(((n, line) for n, line in opening if line[0] != "#"), (0, ""))
-    if not first or re.match(r"\s*[\d.-]+\t", first):
+    opening, lines = peek(file.numbered_lines(json_too=True), 200)
+    number, first = next(((n, line) for n, line in opening if not _COMMENT.match(line)), (0, ""))
+    if not first or re.match(r'\s*"?[\d.-]+"?\t', first):
         has_legend = bool(opening) and opening[0][1].startswith("## ")
         is_klue = (has_legend or first.rstrip().count("\t") == 5) and first.count("\t") < 9
-        return (read_klue if is_klue else read_conllu)(file, lines)
+        return (read_klue if is_klue else read_conllu)(file, unquoted(lines))
     if first.lstrip().startswith(("{", "[")):
-        return read_nikl(file, lines)
+        return read_nikl(file, number, first)
     if first.lstrip().startswith((";", "<", "(")):
         return read_sejong(file, lines)
     raise file.error(

@@ -8,7 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from korean_parser.sentence import Sentence, Word
-from parsing_core.reading import NumberedLine, TextFile, blocks
+from parsing_core.column_files import blocks
+from parsing_core.reading import NumberedLine, TextFile
 
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=\s*(.*)|#ORGSENT:(.*)")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+\t")
@@ -16,7 +17,7 @@ _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+\t")
 
 def read_conllu(file: TextFile, lines: Iterable[NumberedLine]) -> Iterator[Sentence]:
     others: dict[int, list[str]] = {}
-    for block in blocks(lines):
+    for block in blocks(file, lines):
         words: list[Word] = []
         text = ""
         for number, line in block:

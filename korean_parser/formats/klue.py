@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from korean_parser.formats.conllu import read_word
 from korean_parser.sentence import Sentence, Word
-from parsing_core.reading import NumberedLine, TextFile, blocks
+from parsing_core.column_files import blocks
+from parsing_core.reading import NumberedLine, TextFile
 
 
 def read_klue(file: TextFile, lines: Iterable[NumberedLine]) -> Iterator[Sentence]:
-    for block in blocks(lines):
+    for block in blocks(file, lines):
         words: list[Word] = []
         name = text = ""
         for number, line in block:

@@ -1,23 +1,24 @@
 """The dependency JSON of NIKL's corpora (모두의 말뭉치)."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from korean_parser.sentence import Sentence, Word
 from parsing_core.errors import InputError
 from parsing_core.inputs import checked_tokens
-from parsing_core.reading import NumberedLine, TextFile
+from parsing_core.reading import TextFile
 
 _LAYOUT = "NIKL JSON has document[].sentence[].DP[], with word_id, word_form, head and label"
 
 
-def read_nikl(file: TextFile, lines: Iterable[NumberedLine]) -> Iterator[Sentence]:
+def read_nikl(file: TextFile, first_line: int, text: str) -> Iterator[Sentence]:
     try:
-        corpus = json.loads("\n".join(line for _, line in lines))
+        corpus = json.loads(text)
         entries = [entry for document in corpus["document"] for entry in document["sentence"]]
     except json.JSONDecodeError as error:
-        raise file.error(error.lineno, f"this is not valid JSON ({error.msg}); {_LAYOUT}") from None
+        line = first_line + error.lineno - 1
+        raise file.error(line, f"this is not valid JSON ({error.msg}); {_LAYOUT}") from None
     except (KeyError, TypeError, ValueError, RecursionError):
         raise InputError(f"{file} has no sentences where expected; {_LAYOUT}") from None
     for number, entry in enumerate(entries, 1):
@@ -39,5 +40,6 @@ def _sentence(entry: dict[str, Any], source: str) -> Sentence:
         if int(row.get("word_id", index)) != index:
             raise ValueError(f"word {index} has word_id {row['word_id']}")
         head = None if row.get("head") is None else max(int(row["head"]), 0)  # the root's is -1
-        words.append(Word(index, row["word_form"], head=head, label=str(row.get("label") or "_")))
+        label = " ".join(str(row.get("label") or "").split()) or "_"
+        words.append(Word(index, row["word_form"].strip(), head=head, label=label))
     return Sentence.from_words(words, text, source)

@@ -12,9 +12,12 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from korean_parser.sentence import Sentence, Word
+from parsing_core.column_files import check_lines
+from parsing_core.errors import InputError
 from parsing_core.inputs import MAX_SENTENCE_WORDS
 from parsing_core.reading import NumberedLine, TextFile
 
+MAX_NESTING = 2 * MAX_SENTENCE_WORDS  # a word adds one level to a binary tree, or two at most
 # Brackets are not escaped, so a leaf runs to the first bracket that follows a POS tag.
 _TOKEN = re.compile(
     r"\((?P<tag>[A-Z]\w*+)[ \t+]++(?!\([A-Z])(?P<leaf>.{0,500}?/[A-Z]+)[ \t]*\)"
@@ -38,8 +41,9 @@ def read_sejong(file: TextFile, lines: Iterable[NumberedLine]) -> Iterator[Sente
             if text:
                 yield _sentence(text, tree, f"{file}, line {start}")
             start, text, tree = number, re.sub(r"^;\s*(Q\d+\s+)?", "", line), []
-        elif start and not line.startswith("<"):
+        elif start and line and not line.startswith("<"):
             tree.append(line)
+            check_lines(file, start, len(tree))
         elif line.startswith("(") and _TOKEN.match(line).lastgroup:  # type: ignore[union-attr]
             raise file.error(number, "a tree has no sentence above it; add a line `; sentence`")
     if text:
@@ -48,7 +52,7 @@ def read_sejong(file: TextFile, lines: Iterable[NumberedLine]) -> Iterator[Sente
 
 def _sentence(text: str, tree: list[str], source: str) -> Sentence:
     words = [Word(index, form) for index, form in enumerate(text.split(), 1)]
-    leaves = _leaves("\n".join(tree))
+    leaves = _leaves("\n".join(tree), source)
     owners = _owners(leaves, words) if len(words) <= len(leaves) <= MAX_SENTENCE_WORDS else []
     # Where an eojeol has several leaves, the last one's head and label stand.
     for leaf, word in zip(leaves, owners, strict=False):
@@ -61,7 +65,7 @@ def _sentence(text: str, tree: list[str], source: str) -> Sentence:
     return Sentence.from_words(words, text, source)
 
 
-def _leaves(tree: str) -> list[_Leaf]:
+def _leaves(tree: str, source: str) -> list[_Leaf]:
     """The leaves with their heads, or none if the brackets do not make one tree."""
     leaves: list[_Leaf] = []
     nodes: list[list[int]] = [[]]  # for each open node, the last leaf of each of its children
@@ -72,6 +76,9 @@ def _leaves(tree: str) -> list[_Leaf]:
             leaves.append(_Leaf(token["tag"], morphemes))
         elif token["open"]:
             nodes.append([])
+            if len(nodes) > MAX_NESTING + 1:
+                problem = f"brackets are nested over {MAX_NESTING:,} deep"
+                raise InputError(f"{source}: {problem}; close them, or split the sentence")
         elif token["close"] and len(nodes) > 1 and nodes[-1]:
             *dependents, head = nodes.pop()
             for dependent in dependents:

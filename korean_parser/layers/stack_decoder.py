@@ -38,7 +38,7 @@ class StackDecoder(keras.layers.Layer):
     def compute_mask(self, words: Tensor, mask: Tensor = None) -> None:
         return None  # a mask of words does not fit steps
 
-    def compute_output_shape(self, context_shape: Shape) -> tuple[Shape, Shape, Shape]:
+    def compute_output_shape(self, words_shape: Shape, context_shape: Shape) -> tuple[Shape, ...]:
         state = (context_shape[0], self.units)
         return (*context_shape[:2], self.units), state, state
 

@@ -45,6 +45,12 @@ def test_html_shows_words_as_typed(run):
     assert "&lt;script&gt;" in page and "<script>" not in page
 
 
+def test_a_cell_that_excel_would_cut_short_is_refused(run, tmp_path):
+    arguments = ("--format", "xlsx", "--output", tmp_path / "t.xlsx")
+    assert "32,767 characters" in run("chunk", "--text", "a" * 40_000, *arguments, status=1)
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_speaker_corrects_the_sheet_and_the_model_learns_it(run, tmp_path):
     sheet, model = tmp_path / "fixes.xlsx", tmp_path / "model"
     run("chunk", "--text", f"{TEXT} U ksew u bam ja.", "--format", "xlsx", "--output", sheet)

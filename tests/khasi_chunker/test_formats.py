@@ -1,13 +1,15 @@
 import contextlib
+import re
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from khasi_chunker import InputError, Sentence, read_corpus
 from khasi_chunker.features import fold
-from khasi_chunker.formats.sheet import write_sheet
+from khasi_chunker.formats.sheet import COLUMNS as COLUMN_NAMES
+from khasi_chunker.formats.sheet import read_sheet, write_sheet
 from khasi_chunker.formats.text import read_columns, read_inline
 from parsing_core.reading import GivenText
 
@@ -29,6 +31,14 @@ COLUMNS = "".join(sentence.to_conll() for sentence in EXPECTED)
         COLUMNS.replace("\t", " ").rstrip(),
         COLUMNS.replace("\n\n", "\n\t\t\n"),
         "# id = 7\n" + COLUMNS,
+        "Word\tPOS\tChunk\tNotes\n" + COLUMNS.replace("I-NP", "I-NP\tnot sure"),
+        re.sub(r"(?m)(?<=\S)$", "\tchecked", COLUMNS),
+        COLUMNS.replace('"', '""""').replace("\n\n", "\n\t\t\n"),
+        re.sub(r"\S+", r'"\g<0>"', COLUMNS.replace('"', '""')).replace("\t", " "),
+        "\n".join(
+            "".join(f"{i}\t{w.form}\t{w.pos}\t{w.chunk}\n" for i, w in enumerate(s, 1))
+            for s in EXPECTED
+        ),
         COLUMNS.replace("\tB-", "\tx\tB-").replace("\tI-NP", "\tx\tE-NP").replace("\tO", "\tx\tO"),
     ],
 )
@@ -50,6 +60,8 @@ def test_either_kind_of_tag_may_be_missing(write):
         (INLINE.replace("B-VP", "VP"), "line 2: 'VP' is not a chunk tag"),
         (COLUMNS.replace("\tQT", ""), "line 2: found 2 fields"),
         ("\n\n", "has no sentences"),
+        (COLUMNS.replace("\t", ";"), "line 1: commas or semicolons join the fields"),
+        ("Ka miaw ka leit.\nU ksew u bam ja.", "line 1: no column holds chunk tags"),
     ],
 )
 def test_bad_input_is_named(write, text, message):
@@ -57,11 +69,31 @@ def test_bad_input_is_named(write, text, message):
         read_corpus(write(text))
 
 
-@given(st.text("ab/ \t\nOB-I_#", max_size=40), st.sampled_from([read_inline, read_columns]))
+@settings(max_examples=1000)
+@given(st.text('ab/ \t\nOB-I_#"12,', max_size=40), st.sampled_from([read_inline, read_columns]))
 def test_junk_gives_sentences_or_our_error(text, read):
     file = GivenText("fuzz", text=text)
     with contextlib.suppress(InputError):
         assert all(all(word.form for word in s.words) for s in read(file, file.numbered_lines()))
+
+
+FORMS = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=4)
+ITEMS = st.tuples(FORMS, st.sampled_from(["N_NN", ".", "#"]), st.sampled_from(["O", "B-NP"]))
+
+
+@given(st.lists(st.lists(ITEMS, min_size=1, max_size=5), min_size=1, max_size=3))
+def test_any_words_survive_both_text_formats(items):
+    sentences = [Sentence(*map(list, zip(*words, strict=True))) for words in items]
+    for read, write in ((read_inline, Sentence.to_inline), (read_columns, Sentence.to_conll)):
+        file = GivenText("text", text="\n".join(map(write, sentences)))
+        assert list(read(file, file.numbered_lines())) == sentences
+
+
+@given(st.lists(st.lists(st.sampled_from(["", "1", "2", "ka", "O", "B-NP", "I-NP", '"', "_"]))))
+def test_a_junk_sheet_gives_sentences_or_our_error(rows):
+    text = "\n".join(map(",".join, [COLUMN_NAMES, *rows]))
+    with contextlib.suppress(InputError):
+        assert all(all(s.forms) for s in read_sheet(GivenText("fuzz", text=text)))
 
 
 def edited_sheet(tmp_path, **cells):

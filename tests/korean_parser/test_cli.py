@@ -108,6 +108,11 @@ def test_nothing_of_the_users_is_overwritten(run, write, tmp_path):
     source, old = write("비가 온다."), write("old", "old.txt")
     assert "would replace the input" in run("parse", source, "--output", source, status=1)
     assert "not a model" in run("train", KOREAN_SAMPLE, "--out", tmp_path, status=1)
+    model = shutil.copytree(shipped_models("korean_parser")["ud"], tmp_path / "model")
+    assert "would be lost" in run("train", KOREAN_SAMPLE, "--from", model, "--out", model, status=1)
+    assert "part of the model" in run(
+        "parse", source, "--model", model, "--output", model / "model.json", status=1
+    )
     too_long = write("비 " * 1001, "long.txt")
     assert "long.txt, line 1: a sentence has 1,001 words" in run(
         "parse", too_long, "--input", "lines", "--output", old, status=1

@@ -1,11 +1,15 @@
 import contextlib
+import csv
+import io
 import json
+import re
+import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from korean_parser import InputError, read_treebank
+from korean_parser import InputError, Sentence, read_treebank
 from korean_parser.formats import stream_treebank
 from parsing_core.reading import GivenText
 
@@ -87,6 +91,37 @@ def test_eojeol_formats_agree(write, text, encoding):
     assert triples(sentence) == [('"비가', 2, "NP_SBJ"), ("온다.", 0, "VP")]
 
 
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_a_treebank_that_has_been_through_a_spreadsheet(write, quoting):
+    forms = ['"', ",", "1,000", '"네"', '비가"']
+    rows = [["# text = " + " ".join(forms)]]
+    rows += [[i, form, *"____", i - 1, "dep", *"__"] for i, form in enumerate(forms, 1)] + [[]]
+    clean = "".join("\t".join(map(str, row)) + "\n" for row in rows)
+    saved = io.StringIO()
+    writer = csv.writer(saved, delimiter="\t", quoting=quoting)
+    writer.writerows([*row, *[""] * (10 - len(row))] for row in rows * 2)
+    excel = re.sub(r"(?<=\t)[\d,]*,\d*(?=\t)", r'"\g<0>"', saved.getvalue())  # it quotes commas too
+    for text in (clean * 2, excel):
+        assert [sentence.to_conllu() for sentence in read_treebank(write(text))] == [clean] * 2
+
+
+WORDS = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=5)
+
+
+@given(st.lists(st.lists(WORDS, min_size=1, max_size=6), min_size=1, max_size=3))
+def test_any_words_survive_conllu(tokens):
+    tokens = [[unicodedata.normalize("NFC", form) for form in forms] for forms in tokens]
+    text = "".join(Sentence.from_tokens(forms).to_conllu() for forms in tokens)
+    sentences = list(stream_treebank(GivenText("text", text=text)))
+    assert [[word.form for word in sentence] for sentence in sentences] == tokens
+    assert "".join(sentence.to_conllu() for sentence in sentences) == text
+
+
+def test_json_may_be_one_endless_line(write):
+    [sentence] = read_treebank(write("\n" + NIKL.replace("{", "{" + " " * 2_000_000, 1)))
+    assert len(sentence) == 2
+
+
 def test_sejong_trees_become_dependencies(write):
     quoted, symbols, broken = read_treebank(write(SEJONG.replace("\n", "\r\n"), encoding="utf-16"))
     assert triples(quoted) == [
@@ -102,7 +137,7 @@ def test_sejong_trees_become_dependencies(write):
 
 
 def test_deep_brackets_need_no_recursion(write):
-    [sentence] = read_treebank(write("; 비\n" + "(S " * 50_000 + "(NP 비/NNG)" + ")" * 50_000))
+    [sentence] = read_treebank(write("; 비\n" + "(S " * 2000 + "(NP 비/NNG)" + ")" * 2000))
     assert triples(sentence) == [("비", 0, "NP")]
 
 
@@ -124,6 +159,7 @@ def test_bad_input_is_named(write, text, message):
         read_treebank(write(text))
 
 
+@settings(max_examples=1000)
 @given(st.sampled_from([CONLLU, KLUE, SEJONG_CONLL, NIKL, SEJONG]), st.data())
 def test_damaged_files_give_sentences_or_our_error(text, data):
     for _ in range(3):

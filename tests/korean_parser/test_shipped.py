@@ -106,7 +106,12 @@ def test_the_models_fit_in_40_megabytes():
 
 
 @pytest.mark.parametrize(
-    ("model", "corpus", "las"), [("ud", "ud-korean-gsd", 84.0), ("sejong", "klue-dp", 86.2)]
+    ("model", "corpus", "las"),
+    [
+        ("ud", "ud-korean-gsd", 84.0),
+        ("sejong", "klue-dp", 86.2),
+        ("paper-demo", "ud-korean-gsd", 77),
+    ],
 )
 def test_accuracy(real_corpora, model, corpus, las):
     assert korean_parser.evaluate(corpus, model).las >= las

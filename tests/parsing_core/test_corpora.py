@@ -1,5 +1,6 @@
 import hashlib
 import http.server
+import socket
 import threading
 
 import pooch
@@ -56,6 +57,20 @@ def test_a_bad_download_leaves_nothing(server, tmp_path, body, split):
     with pytest.raises(InputError, match="could not download.*PARSERS_DATA"):
         corpora.fetch("tiny", split)
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_no_network_is_one_error_that_names_the_way_round(server, monkeypatch):
+    with socket.socket() as deaf:  # a port of our own, on which nothing listens
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(corpora, "HOST", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        with pytest.raises(InputError, match="ConnectionError.*save it as tiny/train.txt"):
+            corpora.fetch("tiny", "train")
+
+
+@pytest.mark.parametrize("split", ["train", "dev"])
+def test_a_file_damaged_in_the_cache_is_fetched_again(server, split):
+    corpora.fetch("tiny", split).write_bytes(CONTENT[:4])
+    assert corpora.fetch("tiny", split).read_bytes() == CONTENT
 
 
 def test_the_data_folder_is_used_first(server, monkeypatch, tmp_path):

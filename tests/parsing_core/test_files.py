@@ -1,12 +1,18 @@
+import contextlib
+import csv
+import gzip
 import io
+from random import Random
 
 import docx
 import openpyxl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from parsing_core import office
 from parsing_core.errors import InputError
-from parsing_core.reading import TextFile
+from parsing_core.reading import GivenText, TextFile
 from parsing_core.tables import read_texts, refuse_table
 from parsing_core.writing import whole_file, write_csv
 
@@ -43,12 +49,13 @@ def test_tables_as_people_save_them(write, name, text):
 
 
 def test_quotes_in_a_plain_tsv_are_text(write):
-    path = write('id\ttext\n1\t"a" b\n2\t"\n3\tc"\n4\td\n', "t.tsv")
+    path = write('id\ttext\n1\t"a" b\n2\t"\n3\tc"\n4\t"d\n5\te"\n', "t.tsv")
     assert [text for _, text in read_texts(TextFile(path), "text", None)] == [
         '"a" b',
         '"',
         'c"',
-        "d",
+        '"d',
+        'e"',
     ]
 
 
@@ -84,7 +91,7 @@ def test_workbooks(tmp_path, write, monkeypatch):
         refuse_table(file)
     with pytest.raises(InputError, match="cannot be read as .xlsx"):
         refuse_table(TextFile(write("id,text", "fake.xlsx")))
-    monkeypatch.setitem(office.MAX_UNPACKED_BYTES, "xlsx", 100)
+    monkeypatch.setattr(office, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(InputError, match="unpacks to"):
         refuse_table(file)
 
@@ -99,6 +106,55 @@ def test_word_paragraphs_include_tables_and_tracked_insertions(tmp_path):
     document.add_table(1, 1).cell(0, 0).text = "U ksew"
     document.save(tmp_path / "t.docx")
     assert office.word_paragraphs(tmp_path / "t.docx") == ["Ka miaw", "U ksew"]
+
+
+@settings(max_examples=500)
+@given(st.text('ab,;\t"\n\r ', max_size=30), st.sampled_from(["a,b\n", "b\ta\n", "a\n", ""]))
+def test_a_junk_table_gives_rows_or_our_error(text, header):
+    with contextlib.suppress(InputError):
+        rows = list(read_texts(GivenText("fuzz", text=header + text), "a", None))
+        assert [number for number, _ in rows] == [str(n + 1) for n in range(len(rows))]
+
+
+@given(st.lists(st.text('a비,;"\n', min_size=1), max_size=4), st.sampled_from(",;\t"))
+def test_any_cells_survive_a_table(cells, separator):
+    rows = [(str(number), cell) for number, cell in enumerate(cells)]
+    csv.writer(saved := io.StringIO(), delimiter=separator).writerows([("id", "text"), *rows])
+    assert list(read_texts(GivenText("table", text=saved.getvalue()), "text", "id")) == rows
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "docx"])
+def test_a_damaged_office_file_gives_text_or_our_error(tmp_path, kind):
+    path, random = tmp_path / f"t.{kind}", Random(0)
+    workbook, document = openpyxl.Workbook(), docx.Document()
+    workbook.active["A1"], workbook.active["A2"] = "text", "비"
+    document.add_paragraph("비")
+    (workbook if kind == "xlsx" else document).save(path)
+    whole, refused = path.read_bytes(), 0
+    for place in random.sample(range(len(whole)), 40):
+        path.write_bytes(whole[:place] + random.choice([b"", b"?" + whole[place + 1 :]]))
+        try:
+            if kind == "xlsx":
+                assert list(read_texts(TextFile(path), "text", None)) == [("1", "비")]
+            else:
+                assert office.word_paragraphs(path) == ["비"]
+        except InputError:
+            refused += 1
+    assert refused > 10
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.xls", b"\xd0\xcf\x11\xe0\0\0", "is not a text file; save it as .xlsx"),
+        ("t.hwp", b"\xd0\xcf\x11\xe0\0\0", "is not a text file; save it as .docx"),
+        ("t.txt.gz", gzip.compress(b"text"), "is not a text file; unpack it"),
+        ("t.rtf", rb"{\rtf1\ansi text}", "save it as plain text"),
+    ],
+)
+def test_other_kinds_of_file_are_named(write, name, content, message):
+    with pytest.raises(InputError, match=message):
+        list(TextFile(write(content, name), "cp1252").lines())
 
 
 def test_a_failed_write_leaves_the_old_file(write, tmp_path):

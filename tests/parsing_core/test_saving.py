@@ -1,6 +1,7 @@
 import zipfile
 from pathlib import Path
 
+import keras
 import pytest
 
 import khasi_chunker
@@ -12,10 +13,10 @@ from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE
 SHIPPED = {**shipped_models("korean_parser"), **shipped_models("khasi_chunker")}
 
 
-@pytest.mark.parametrize("name", ["ud", "sejong", "khasi"])
+@pytest.mark.parametrize("name", SHIPPED)
 def test_shipped_networks_use_no_argument_that_colabs_keras_lacks(name):
     config = zipfile.ZipFile(SHIPPED[name] / "network.keras").read("config.json")
-    assert b"GlorotUniform" in config
+    assert b"Functional" in config
     assert b"input_axes" not in config
 
 
@@ -33,3 +34,13 @@ def test_models_saved_in_format_1_open_whole(preset, kind, package, sample, meas
     assert getattr(package.evaluate(sample, model), measure) == 100
     model.network = Network(model.model, package.__name__)  # its Keras file, not its export
     assert getattr(package.evaluate(sample, model), measure) == 100
+
+
+def test_a_model_with_code_in_it_is_refused(tmp_path):
+    chunker = khasi_chunker.load()
+    ids = keras.Input((1,))
+    with_code = keras.Model(ids, keras.layers.Lambda(lambda x: x)(ids))
+    chunker.network = Network(with_code, "khasi_chunker")
+    chunker.save(tmp_path / "model")
+    with pytest.raises(khasi_chunker.InputError, match="Keras cannot open"):
+        khasi_chunker.load(tmp_path / "model").chunk("Ka miaw")

@@ -40,6 +40,13 @@ def test_one_seed_gives_one_result_even_when_interrupted(tmp_path):
     assert not np.array_equal(weights(resumed), weights(train(seed=1)))
 
 
+def test_a_damaged_checkpoint_is_passed_over(tmp_path, write, caplog):
+    np.savez(checkpoint := tmp_path / "model.checkpoint.npz", run="half-copied")
+    checkpoint.write_bytes(checkpoint.read_bytes().replace(b"h\0\0\0a", b"?\0\0\0a"))
+    assert len(train(out=tmp_path / "model").history) == 4
+    assert "is damaged, so training starts anew" in caplog.text
+
+
 def test_stops_early_and_keeps_the_best_epoch():
     class Wreck(keras.callbacks.Callback):
         def on_epoch_begin(self, epoch, logs=None):
@@ -52,12 +59,14 @@ def test_stops_early_and_keeps_the_best_epoch():
     assert khasi_chunker.evaluate(KHASI_SAMPLE, chunker).f1 == max(scores) > scores[-1]
 
 
-def test_a_loss_of_nan_saves_nothing(tmp_path):
+@pytest.mark.parametrize(("after", "culprit"), [(0, "the loss"), (2, "a weight")])
+def test_a_nan_saves_nothing(tmp_path, after, culprit):
     class Poison(keras.callbacks.Callback):
-        def on_train_begin(self, logs=None):
-            self.model.set_weights([w * np.nan for w in self.model.get_weights()])
+        def on_train_batch_end(self, batch, logs=None):
+            if batch == after:  # an epoch has three
+                self.model.set_weights([w * np.nan for w in self.model.get_weights()])
 
-    with pytest.raises(InputError, match="the loss became nan in epoch 1"):
+    with pytest.raises(InputError, match=f"{culprit} became nan in epoch 1"):
         train(out=tmp_path / "model", callbacks=[Poison()])
     assert not list(tmp_path.iterdir())
 

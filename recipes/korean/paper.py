@@ -1,0 +1,31 @@
+"""Rebuild the small `paper` model, whose steps the notebooks show.
+
+python recipes/korean/paper.py --out korean_parser/models/paper-demo
+"""
+
+import argparse
+from dataclasses import replace
+
+from build import treebanks
+
+import korean_parser
+
+# The paper's network at half the width, so that it takes little room in the wheel.
+SETTINGS = replace(
+    korean_parser.PAPER,
+    embedding_width=32,
+    encoder_units=64,
+    arc_units=128,
+    label_units=64,
+    max_new_features=3000,
+    dropout=0.2,
+    feature_dropout=0.15,
+    schedule=korean_parser.Schedule(32, learning_rate=6e-3, weight_decay=0.05),
+)
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", required=True)
+    out = parser.parse_args().out
+    train, dev, _ = treebanks()
+    korean_parser.train(train["ud"], dev["ud"], out=out, preset=SETTINGS)

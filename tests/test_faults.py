@@ -1,0 +1,145 @@
+"""The commands as real processes, when the machine or the user gets in the way."""
+
+import re
+import resource
+import signal
+import subprocess
+import sys
+import zipfile
+
+import docx
+import pytest
+
+import khasi_chunker
+from tests.support import KHASI_SAMPLE, run_python
+
+KOREAN, KHASI = ["-m", "korean_parser"], ["-m", "khasi_chunker"]
+
+
+def capped(**limits):
+    def apply():
+        for name, value in limits.items():
+            resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (value, value))
+
+    return apply
+
+
+def start(*arguments):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def one_error(result):
+    [line] = result.stderr.decode().splitlines()
+    assert result.returncode == 1
+    return line
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [([*KOREAN, "parse"], "old.txt"), ([*KHASI, "chunk", "--format", "xlsx"], "old.xlsx")],
+)
+def test_a_full_disk_leaves_the_old_output(write, tmp_path, command, name):
+    source, old = write("Ka miaw ka leit. " * 2000), write("old", name)
+    result = run_python(*command, source, "--output", old, preexec_fn=capped(FSIZE=4096))
+    assert "make room" in one_error(result)
+    assert sorted(tmp_path.iterdir()) == [source, old]
+    assert old.read_text() == "old"
+
+
+def test_a_full_disk_leaves_the_old_model(tmp_path):
+    khasi_chunker.load().save(folder := tmp_path / "model")
+    code = f"import korean_parser; korean_parser.load().save({str(folder)!r})"
+    result = run_python("-c", code, preexec_fn=capped(FSIZE=1 << 20))
+    assert f"File too large: '{folder}'" in result.stderr.decode()
+    assert list(tmp_path.iterdir()) == [folder]
+    assert khasi_chunker.load(folder).chunk("Ka miaw")[0].chunks
+
+
+def test_a_full_standard_output_is_one_error():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, *KHASI, "chunk", "--text", "Ka miaw"]
+        assert "No space" in one_error(subprocess.run(command, stdout=full, stderr=subprocess.PIPE))
+
+
+def test_ctrl_c_leaves_the_old_output(write, tmp_path):
+    old = write("old")
+    with start(*KHASI, "chunk", "--output", old) as process:
+        process.stdin.write("Ka miaw ka leit.\n" * 100_000)  # more than a pipe holds: it is reading
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1] == "khasi-chunker: interrupted\n"
+    assert process.returncode == 130
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_training_goes_on_after_ctrl_c_and_after_a_kill(tmp_path):
+    command = [*KHASI, "train", KHASI_SAMPLE, "--epochs", "24", "--out", tmp_path / "model"]
+
+    def epochs_until(stop):
+        with start(*command) as process:
+            lines = []
+            for line in process.stderr:
+                lines.append(line)
+                if stop and sum(line.startswith("epoch") for line in lines) == 2:
+                    process.send_signal(stop)
+                    stop = None
+        assert "Traceback" not in "".join(lines)
+        return [int(n) for n in re.findall(r"epoch (\d+)/", "".join(lines))], process.returncode
+
+    first, status = epochs_until(signal.SIGINT)
+    assert status == 130
+    second, status = epochs_until(signal.SIGKILL)
+    assert status == -signal.SIGKILL
+    assert not (tmp_path / "model").exists()
+    third, status = epochs_until(None)
+    assert status == 0
+    # The signal may come after an epoch's checkpoint and before its line.
+    assert first[-1] < second[0] <= first[-1] + 2
+    assert second[-1] < third[0] <= second[-1] + 2
+    assert khasi_chunker.evaluate(KHASI_SAMPLE, tmp_path / "model").f1 > 50
+
+
+def refused(*arguments):
+    """The error, from a process that is stopped if it takes much memory or processor time."""
+    environment = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1", "PATH": ""}
+    limits = capped(DATA=500_000_000, CPU=20)
+    return one_error(run_python(*arguments, preexec_fn=limits, env=environment))
+
+
+@pytest.mark.parametrize(
+    ("command", "start", "unit", "message"),
+    [
+        ([*KOREAN, "parse", "--input", "lines"], "", "비 ", "line 1: over 1,048,576 characters"),
+        ([*KOREAN, "evaluate"], "1\t", "비", "line 1: over 1,048,576 characters"),
+        ([*KOREAN, "evaluate"], "", "1\t비\n", "line 1: a sentence runs over 10,000 lines"),
+        ([*KOREAN, "evaluate"], "; 비\n", "(S\n", "line 1: a sentence runs over 10,000 lines"),
+        ([*KOREAN, "evaluate"], "; 비\n" + "(S " * 2001, "\n; 비", "nested over 2,000 deep"),
+        ([*KOREAN, "evaluate"], "", "[", "has no sentences where expected"),
+        ([*KHASI, "chunk", "--input", "tokens"], "", "ka " * 1001 + "\n", "has 1,001 words"),
+        ([*KHASI, "chunk", "--input", "columns"], "", "ka\n", "a sentence runs over 10,000 lines"),
+        ([*KHASI, "chunk", "--column", "a"], 'a,b\n"', "ka ka ka\n", "a quotation mark is astray"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_input_past_a_limit_is_refused_within_a_cap(write, command, start, unit, message):
+    path = write(start + unit * (20_000_000 // len(unit)))
+    assert message in refused(*command, path)
+    path.unlink()
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "megabytes"),
+    [
+        ("t.docx", "word/filler.xml", 201),
+        pytest.param("t.docx", "word/media/filler.png", 2001, marks=pytest.mark.slow),
+        pytest.param("t.xlsx", "xl/sharedStrings.xml", 2001, marks=pytest.mark.slow),
+    ],
+)
+def test_an_office_file_past_its_limit_is_refused_within_a_cap(tmp_path, name, part, megabytes):
+    docx.Document().save(path := tmp_path / name)
+    with (
+        zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open(part, "w", force_zip64=True) as filler,
+    ):
+        filler.writelines([b" " * 1_000_000] * megabytes)
+    assert f"unpacks to {megabytes:,} MB" in refused(*KHASI, "chunk", path)
