@@ -85,7 +85,7 @@ class Chunker:
             "vocabularies": self.tagger.to_dict(),
             "pos_tagger": self.pos_tagger.hmm.to_dict() if self.pos_tagger else None,
         }
-        saving.save(folder, description, self.network, export=self.tagger.exportable)
+        saving.save(folder, description, self.network, export=True)
 
 
 def load(model: PathLike = "khasi", threads: int = 1) -> Chunker:

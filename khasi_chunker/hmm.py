@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
 from khasi_chunker.bio import repaired
@@ -18,6 +18,7 @@ EDGE = ""  # the state before and after a sentence
 BEAM = math.log(1000)  # paths this much less likely than the best are dropped
 RARE = 10  # symbols seen at most this often stand in for unseen ones
 LONGEST_AFFIX = 4
+REMEMBERED_SCORES = 1 << 16
 
 
 class Hmm:
@@ -37,12 +38,14 @@ class Hmm:
     def decode(self, symbols: Sequence[str]) -> list[str]:
         """Viterbi's algorithm over pairs of states. A path is (score, last state, path before)."""
         paths: dict[tuple[str, str], tuple[float, str, Any]] = {(EDGE, EDGE): (0.0, EDGE, None)}
-        for candidates in [*map(self.emission_scores, symbols), {EDGE: 0.0}]:
+        # Each score is worked out once: a text has few distinct symbols, and fewer trigrams.
+        emission_scores, transition_score = self._remembered
+        for candidates in [*map(emission_scores, symbols), {EDGE: 0.0}]:
             floor = max(path[0] for path in paths.values()) - BEAM
             alive, paths = [item for item in paths.items() if item[1][0] >= floor], {}
             for (first, second), path in alive:
                 for state, emission in candidates.items():
-                    score = path[0] + self.transition_score(first, second, state) + emission
+                    score = path[0] + transition_score(first, second, state) + emission
                     if (second, state) not in paths or score > paths[second, state][0]:
                         paths[second, state] = (score, state, path)
         states, path = [], max(paths.values(), key=lambda path: path[0])
@@ -69,7 +72,8 @@ class Hmm:
         by_prefix, by_suffix = (self._refine(keys) for keys in _affixes(symbol))
         prior = self._refine([("any",)])
         guess = {state: by_prefix[state] * by_suffix[state] / prior[state] for state in prior}
-        return {state: p for state, p in guess.items() if p > max(guess.values()) / 1000}
+        floor = max(guess.values()) / 1000
+        return {state: p for state, p in guess.items() if p > floor}
 
     def _refine(self, keys: list[tuple[str, ...]]) -> dict[str, float]:
         estimate = dict.fromkeys(self._rare[("any",)], 0.0)
@@ -77,6 +81,14 @@ class Hmm:
             total = counts.total() + 5  # each longer affix corrects the estimate so far
             estimate = {state: (counts[state] + 5 * p) / total for state, p in estimate.items()}
         return estimate
+
+    @cached_property
+    def _remembered(self) -> tuple[Callable[[str], dict[str, float]], Callable[..., float]]:
+        remember = lru_cache(REMEMBERED_SCORES)
+        return remember(self.emission_scores), remember(self.transition_score)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"trigrams": self.trigrams, "emissions": self.emissions}
 
     @cached_property
     def _rare(self) -> dict[tuple[str, ...], Counter[str]]:
@@ -147,6 +159,7 @@ class HmmTagger:
         return self.hmm.decode(symbols)
 
 
+@lru_cache(REMEMBERED_SCORES)
 def _symbol(form: str, use_capitals: bool) -> str:
     word = fold(form)
     return f"{shape(form, word, use_capitals)} {word}"

@@ -31,8 +31,6 @@ POS_WIDTH = 64
 
 
 class JointTagger(Tagger):
-    exportable = True
-
     def learn(self, sentences: Sequence[Sentence]) -> None:
         settings = self.settings
         if "words" in settings.features:

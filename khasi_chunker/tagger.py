@@ -24,8 +24,6 @@ Tags = list[list[str]]  # for each sentence, for each word
 class Tagger(ABC):
     """Owns a network's vocabularies, inputs, targets, loss and decoding."""
 
-    exportable: bool
-
     def __init__(self, settings: Settings, saved: dict[str, list[str]] | None = None) -> None:
         saved = saved or {}
         self.settings = settings

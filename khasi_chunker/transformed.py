@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 
 
 class TransformedTagger(Tagger):
-    exportable = False  # a GRU exports only as a slow loop
-
     def learn(self, sentences: Sequence[Sentence]) -> None:
         if self.settings.features != "pos":
             raise InputError("preset paper reads POS tags alone; to read words, use preset best")

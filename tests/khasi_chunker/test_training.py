@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 from functools import cache
 
@@ -31,8 +32,10 @@ def tags(chunker, sentences=GOLD):
 @both_presets
 def test_overfits_and_gives_the_same_after_saving(preset, tmp_path):
     overfitted(preset).save(tmp_path / "model")
-    assert (tmp_path / "model/network.onnx").exists() == (preset == "best")
-    for chunker in (overfitted(preset), khasi_chunker.load(tmp_path / "model")):
+    assert (tmp_path / "model/network.onnx").exists()
+    saved = khasi_chunker.load(tmp_path / "model")
+    saved.chunk("Ka miaw")  # so that it has something to remember when it is pickled
+    for chunker in (overfitted(preset), saved, pickle.loads(pickle.dumps(saved))):
         assert tags(chunker) == [sentence.tags for sentence in GOLD]
         [sentence] = chunker.chunk("Ka miaw ka leit sha wah.")  # `paper` tags it by HMM first
         assert (sentence.pos, sentence.tags) == (GOLD[0].pos, GOLD[0].tags)
