@@ -47,7 +47,7 @@ class WindowEncoder(keras.layers.Layer):
         self.convolution.build(shape)
         self.supports_masking = True
 
-    def call(self, words, mask=None):
+    def call(self, words, mask):
         if mask is not None:
             words = words * keras.ops.cast(mask, words.dtype)[..., None]
         return self.convolution(words)

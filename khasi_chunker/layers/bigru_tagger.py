@@ -43,7 +43,8 @@ class BiGRUTagger(keras.layers.Layer):
         self.classify = keras.layers.Dense(labels, dtype=policy)
 
     def build(self, ids_shape: Shape) -> None:
-        self.classify(self.encoder(self.embedding(keras.KerasTensor(ids_shape, "int32"))))
+        ids, mask = keras.KerasTensor(ids_shape, "int32"), keras.KerasTensor(ids_shape, "bool")
+        self.classify(self.encoder(self.embedding(ids), mask=mask))
 
     def call(self, ids: Tensor, mask: Tensor = None, training: bool = False) -> Tensor:
         states = self.encoder(self.embedding(ids), mask=self.compute_mask(ids, mask))

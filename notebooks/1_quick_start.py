@@ -1,0 +1,206 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#       jupytext_version: 1.19.8
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 1. Quick start
+#
+# Parse a Korean sentence and chunk a Khasi one, with the models that come with the project. You
+# need to know neither language, and nothing is trained here.
+
+# %%
+# Run this cell first. It installs the project, unless that is done already.
+DRIVE_FOLDER = ""  # name a folder of your Google Drive, and checkpoints outlive the runtime
+SOURCE = ""  # where pip finds the project; if empty, upload its wheel or checkout to Files
+
+import importlib.metadata
+import importlib.util
+import subprocess
+import sys
+from pathlib import Path
+
+if not importlib.util.find_spec("parsing_data"):
+    nearby = [Path(".."), Path(), *Path().iterdir()]
+    checkouts = [path for path in nearby if (path / "korean_parser" / "cli.py").exists()]
+    archives = [path for path in nearby if path.match("korean*.whl") or path.match("korean*.zip")]
+    sources = [path.resolve() for path in checkouts + archives] + [SOURCE]
+    if not sources[0]:
+        raise FileNotFoundError("Upload the project's wheel or checkout, and run this cell again.")
+    # Pinned as they are, since replacing one of these would mean restarting the runtime.
+    loaded = ("tensorflow", "keras", "numpy", "pandas", "matplotlib")
+    installed = {d.name for d in importlib.metadata.distributions()}
+    pins = [f"{name}=={importlib.metadata.version(name)}" for name in loaded if name in installed]
+    command = [sys.executable, "-m", "pip", "install", "--quiet", sources[0], *pins]
+    pip = subprocess.run(command, capture_output=True, text=True)
+    if pip.returncode:
+        raise RuntimeError(pip.stderr)
+    importlib.invalidate_caches()
+
+from parsing_core.notebook import start
+
+WORK = start(DRIVE_FOLDER)
+
+# %% [markdown]
+# ## Parse Korean
+#
+# A **dependency parse** gives every word a *head*, the word that it depends on, and a *label* that
+# says how. One word, the *root*, has no head. Korean puts the verb last and marks each noun's role
+# with an ending:
+#
+# | 고양이가 | 작은 | 생선을 | 먹었다 |
+# |---|---|---|---|
+# | goyangi-ga | jageun | saengseon-eul | meogeotda |
+# | cat + subject | small | fish + object | ate |
+#
+# That is "The cat ate a small fish." Put a sentence of your own in its place, if you have one.
+
+# %%
+import korean_parser
+
+parser = korean_parser.load()
+sentence = parser.parse("고양이가 작은 생선을 먹었다.")[0]
+
+glosses = {"고양이가": "cat-SUBJ", "작은": "small", "생선을": "fish-OBJ", "먹었다": "ate"}
+korean_parser.draw(sentence, glosses=glosses)
+
+# %% [markdown]
+# Arrows run from a head to its dependent. `nsubj` is a subject, `obj` an object and `amod` an
+# adjective. As a table, `head` is another word's `id`, or 0 for the root:
+
+# %%
+sentence.to_frame()
+
+# %% [markdown]
+# ### How the head is chosen
+#
+# The network gives each pair of words a score $s_{ij}$, for word $j$ as the head of word $i$. A
+# softmax turns each word's scores into probabilities, and `confidence` above is that of the chosen
+# head:
+#
+# $$P(\text{head of } i = j) = \frac{\exp s_{ij}}{\sum_k \exp s_{ik}}$$
+#
+# Underneath is an ordinary Keras model, `parser.model`. Calling it shows the whole matrix. (This
+# cell takes some seconds to import TensorFlow, which `parse` does without.)
+
+# %%
+import numpy as np
+from keras import ops
+
+from parsing_core.plots import heat_map
+
+ids = parser.features.encode([sentence])["affixes"][None]  # (1 sentence, words, 16 features)
+inputs = {"affixes": ids, "mask": ids.any(axis=-1), "heads": np.full(ids.shape[:2], -1)}
+scores = parser.model(inputs)["arcs"][0]  # (words, words); heads of -1 mean "not given"
+
+names = [f"{word.form} {glosses.get(word.form, '')}" for word in sentence]
+axes = {"row_title": "word", "column_title": "its head (the root picks itself)"}
+heat_map(ops.softmax(scores), names, names, "P(head)", numbers=".2f", **axes)
+
+# %% [markdown]
+# ### Exercise 1
+#
+# Because endings carry the roles, Korean may put the object first: 작은 생선을 고양이가 먹었다
+# means the same. Parse that order, and set `subject` to the form of the word whose label is
+# `nsubj`.
+
+# %% tags=["exercise"]
+from parsing_core.notebook import check
+
+reordered = parser.parse("작은 생선을 고양이가 먹었다.")[0]
+subject = ...
+check(subject, reordered.clauses[0].subject.text, "loop over `reordered`, and test `word.label`")
+
+# %% [markdown]
+# <details><summary>Answer</summary>
+#
+# ```python
+# subject = next(word.form for word in reordered if word.label == "nsubj")
+# ```
+#
+# It is still 고양이가, the cat. The ending 가 decides it, not the position.
+#
+# </details>
+
+# %% [markdown]
+# ### Who did what, in many texts
+#
+# `parse_many` works through any number of texts in batches, and `clauses` reads subjects and
+# predicates off each tree. These hotel reviews say "The room is large but the bathroom was small"
+# and "The staff were kind".
+
+# %%
+import pandas
+
+reviews = ["방은 넓지만 욕실이 좁았어요.", "직원이 친절했다."]
+english = {"방": "room", "욕실": "bathroom", "직원": "staff"}
+english |= {"넓지만": "is large, but", "좁았어요": "was small", "친절했다": "was kind"}
+
+table = pandas.DataFrame(
+    {"review": number, "subject": clause.subject.bare, "predicate": clause.predicate.text}
+    for number, sentences in enumerate(parser.parse_many(reviews))
+    for parsed in sentences
+    for clause in parsed.clauses
+    if clause.subject
+)
+table.assign(gloss=table["subject"].map(english) + " " + table["predicate"].map(english))
+
+# %% [markdown]
+# ## Chunk Khasi
+#
+# Khasi is spoken in Meghalaya, in north-east India. **Chunking**, or shallow parsing, builds no
+# tree. It only marks off noun phrases (NP) and verb phrases (VP).
+#
+# A Khasi noun follows a marker of its gender, here *ka*. The same little word comes again before
+# the verb, as a pronoun. So "The cat goes to the river" is "the cat, she goes to river".
+
+# %%
+import khasi_chunker
+
+chunker = khasi_chunker.load()
+chunked = chunker.chunk("Ka miaw ka leit sha wah.")[0]
+
+glosses = {"Ka": "the", "miaw": "cat", "ka": "she", "leit": "go", "sha": "to", "wah": "river"}
+khasi_chunker.draw(chunked, glosses=glosses)
+
+# %% [markdown]
+# The first *ka* is inside the noun phrase and the second is not. Under each word is the part of
+# speech that the model found for it.
+#
+# This model learnt from 1,146 sentences that are model-labelled and not reviewed by a speaker, so
+# expect mistakes. Notebook 7 shows how a speaker corrects them.
+#
+# ### Exercise 2
+#
+# *U ksew u bam ja* is "The dog eats rice". Chunk it, and list the text of its noun phrases. Each of
+# a sentence's `chunks` has a `type` and a `text`.
+
+# %% tags=["exercise"]
+noun_phrases = ...
+check(noun_phrases, ["U ksew", "ja"], "`chunker.chunk` gives a list of sentences")
+
+# %% [markdown]
+# <details><summary>Answer</summary>
+#
+# ```python
+# chunks = chunker.chunk("U ksew u bam ja.")[0].chunks
+# noun_phrases = [chunk.text for chunk in chunks if chunk.type == "NP"]
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Next
+#
+# Notebooks 2 and 3 build the chunker, and 4 and 5 the parser. Notebook 6 replicates the papers'
+# tables, and 7 trains on your own data.
