@@ -1,7 +1,7 @@
 """The same corpora in every input format, at three sizes, for features.py.
 
-Kaist's training part and CoNLL-2000's have not been used for tuning speed. Each size has files of
-the same names in a folder of its own.
+The text is Kaist's training part, and CoNLL-2000's three times over. Each size has files of the
+same names in a folder of its own.
 """
 
 import csv

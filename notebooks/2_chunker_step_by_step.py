@@ -164,7 +164,12 @@ x = encode(train)
 y = pad([label_ids.ids(row) for row in outputs], IGNORED)
 print("x", x.shape, "  y", y.shape, "  output labels:", len(label_ids))
 heat_map(
-    x[::140], range(8), title="POS ids", row_title="sentence", column_title="word", numbers=".0f"
+    x[:: len(x) // 8][:8],
+    range(8),
+    title="POS ids",
+    row_title="sentence",
+    column_title="word",
+    numbers=".0f",
 )
 
 # %% [markdown]

@@ -85,7 +85,9 @@ class Experiment:
 
 def describe_budget(seeds: int, epochs: int | None, quick: bool) -> str:
     """The words in which a report says how its figures were made."""
-    length = f"up to {epochs} epochs" if epochs else "its preset's full schedule"
+    length = (
+        f"{epochs} epoch{'s' * (epochs > 1)} at most" if epochs else "its preset's full schedule"
+    )
     text = f"Each network had {length}, and its best epoch on dev was tested. "
     text += (
         f"Figures are the mean ± standard deviation of {seeds} seeds." if seeds > 1 else "One seed."

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import metadata
+from itertools import cycle
 from typing import Any
 
 import matplotlib
@@ -20,10 +21,11 @@ _HANGUL_FONT = metadata.distribution("koreanize-matplotlib").locate_file(
     "koreanize_matplotlib/fonts/NanumGothic.ttf"
 )
 font_manager.fontManager.addfont(str(_HANGUL_FONT))
+_COLOURS = ["#2563a8", "#d9822b", "#3f9b5f", "#8a5cb5", "#777"]
 STYLE: Any = {
     "font.family": ["DejaVu Sans", "NanumGothic"],
     "text.parse_math": False,
-    "axes.prop_cycle": cycler(color=["#2563a8", "#d9822b", "#3f9b5f", "#8a5cb5", "#777"]),
+    "axes.prop_cycle": cycler(color=_COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
@@ -93,10 +95,10 @@ def dot_chart(values: DataFrame, spread: DataFrame | None = None) -> Plot:
     width = 0.5 + 0.08 * max(len(str(row)) for row in values.index) + 3.4 * values.shape[1]
     with _panels(width, 0.9 + 0.3 * len(values), values.shape[1]) as made:
         figure, panels = made
-        for index, (axes, name) in enumerate(zip(panels, values, strict=True)):
+        for axes, name, colour in zip(panels, values, cycle(_COLOURS)):
             reach = spread.reindex_like(values)[name].fillna(0) if spread is not None else 0
             places = np.arange(len(values))
-            axes.errorbar(values[name], places, xerr=reach, fmt="o", color=f"C{index}", capsize=3)
+            axes.errorbar(values[name], places, xerr=reach, fmt="o", color=colour, capsize=3)
             for place, value, end in zip(places, values[name], values[name] + reach, strict=True):
                 if not np.isnan(value):
                     axes.annotate(

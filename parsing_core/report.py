@@ -38,7 +38,8 @@ class Table:
         frame = self.to_frame()
         cells = self.ours.summary().reindex(columns=[c for c in frame if not c.endswith(" sd")])
         for name in frame.filter(like=", paper"):
-            cells[name] = frame[name].map("{:,g}".format, na_action="ignore").fillna("")
+            digits = max(len(f"{figure:g}".partition(".")[2]) for figure in frame[name])
+            cells[name] = frame[name].map(f"{{:,.{digits}f}}".format, na_action="ignore").fillna("")
         return cells.to_markdown(disable_numparse=True, stralign="right", colalign=["left"])
 
     def plot(self) -> Plot:
