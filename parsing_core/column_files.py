@@ -29,22 +29,22 @@ def check_lines(file: TextFile, first: int, count: int) -> None:
 
 
 def unquoted(lines: Iterator[NumberedLine]) -> Iterator[NumberedLine]:
-    """Take off the quotation marks that Excel, pandas or R put around cells, and no others.
+    """Take off the quotation marks that a spreadsheet puts around cells, and no others.
 
     In these files a quotation mark is an ordinary word, so a CSV reader would misread most.
     """
     opening, lines = peek(lines, 200, keep_blank=True)
-    # Only Excel quotes a comma, and it shows itself by filling blank lines and comments with tabs.
-    from_excel = any(re.fullmatch(r'\t{2,}|"?#.*\t\t', line) for _, line in opening)
-
-    def cell(match: re.Match[str]) -> str:
-        added = '""' in match[1] or (from_excel and "," in match[1])
-        return match[1].replace('""', '"') if added else match[0]
-
+    # A spreadsheet shows itself by filling blank lines and comments with tabs.
+    padded = any(re.fullmatch(r'\t+|"?#.*\t\t|""(\t"")+', line) for _, line in opening)
     for number, line in lines:
         if '"' in line and _ALL_QUOTED.fullmatch(line):
             cells = re.findall(r'"((?:[^"]|"")*+)"', line)
             line = "\t".join(cells).replace('""', '"')
-        elif '"' in line:
-            line = _QUOTED_CELL.sub(cell, line)
-        yield number, line.rstrip("\t") if line.startswith("#") else line
+        elif padded:
+            line = _QUOTED_CELL.sub(_cell_text, line)
+        yield number, line.rstrip("\t") if padded and line.startswith("#") else line
+
+
+def _cell_text(quoted: re.Match[str]) -> str:
+    """A spreadsheet quotes a cell only for a comma or a quotation mark in it."""
+    return quoted[1].replace('""', '"') if re.search('[",]', quoted[1]) else quoted[0]

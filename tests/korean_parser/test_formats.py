@@ -93,7 +93,7 @@ def test_eojeol_formats_agree(write, text, encoding):
 
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 def test_a_treebank_that_has_been_through_a_spreadsheet(write, quoting):
-    forms = ['"', ",", "1,000", '"네"', '비가"']
+    forms = ['"', ",", "1,000", '"네"', '비가"', '"""왜"""']
     rows = [["# text = " + " ".join(forms)]]
     rows += [[i, form, *"____", i - 1, "dep", *"__"] for i, form in enumerate(forms, 1)] + [[]]
     clean = "".join("\t".join(map(str, row)) + "\n" for row in rows)
