@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from statistics import mode
 
 from khasi_chunker.sentence import Sentence
@@ -59,7 +58,7 @@ def _layout(file: TextFile, opening: list[NumberedLine]) -> tuple[int, int, int 
     rows = [_fields(line) for _, line in opening]
     width = mode([len(row) for row in rows] or [0])
     firsts = [row[0] for row in rows]
-    numbered = width > 1 and ("1", "2") in pairwise(firsts) and all(map(str.isdecimal, firsts))
+    numbered = width > 1 and {"1", "2", "3"} <= set(firsts) and all(map(str.isdecimal, firsts))
     word = int(numbered)
     for column in reversed(range(word + 1, width)):
         tags = [row[column] for row in rows if len(row) > column]
