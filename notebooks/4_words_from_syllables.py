@@ -307,7 +307,8 @@ check(covered, 100 - 100 * unseen["last_two"] / unseen["word"], "use `isin`, as 
 # does so for the full parser. Every row has the word and the CNN, and its name lists the ends that
 # it adds. LAS is the percentage of words with the right head and label.
 #
-# These are our own runs of all twelve rows, three seeds each, which notebook 6 shows how to repeat.
+# These are our own runs of all twelve rows, for 12 epochs each. Whiskers are the standard deviation
+# of three seeds, for the rows on which a close verdict turns. Notebook 6 shows how to repeat them.
 
 # %%
 from korean_parser.published import TABLE_1
@@ -320,6 +321,6 @@ Table("Table 1", runs, TABLE_1, plotted="LAS").plot()
 # %% [markdown]
 # The order is much the same: the end of a word matters more than its beginning. But compare the two
 # scales. Our baseline is far less weak than the paper's, as the probe led us to expect: a CNN finds
-# most endings on its own.
+# most endings on its own. Trained for 32 epochs, it comes within two points of the full model.
 #
 # Notebook 5 turns these word vectors into a tree.

@@ -117,7 +117,7 @@ def difference(results, a, b, measure):
     return mean[a] - mean[b], np.sqrt((spread[a] ** 2 + spread[b] ** 2) / 3)
 
 
-claims = [("BiGRU 256", "GRU 256"), ("BiGRU 256", "HMM"), ("BiGRU 256", "BiGRU 64")]
+claims = [("BiGRU 256", "HMM"), ("GRU 256", "HMM"), ("BiGRU 256", "BiGRU 128")]
 pandas.DataFrame(
     [difference(bengali, a, b, "F1") for a, b in claims],
     [f"{a} against {b}" for a, b in claims],
@@ -125,6 +125,9 @@ pandas.DataFrame(
 ).round(2)
 
 # %% [markdown]
+# Here the first two claims hold, and the step from 128 units to 256 is too small to tell from
+# chance. Try `conll2000` in place of Bengali: the first claim does not hold there.
+#
 # ### Exercise 1
 #
 # `bengali.runs` has a line for each run. Compute $s$ for the F1 of the row `BiGRU 256`, with NumPy.
@@ -148,7 +151,7 @@ check(s, bengali.spread.loc["BiGRU 256", "F1"], "NumPy divides by n unless told 
 #
 # Table 2 compares a parser without POS tags, one behind a tagger, and the paper's own, which reads
 # syllables. It also times each in a new process. One brief epoch is too little for the accuracy to
-# mean anything, but time and memory are already true.
+# mean anything, but the tagger's cost in time and memory shows already.
 
 # %%
 treebank = korean_parser.read_splits(TREEBANK)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from parsing_core.corpora import data_file
+from parsing_core.notebook import published_runs
 from tests.support import run_python
 
 ROOT = Path(__file__).parents[1]
@@ -27,3 +29,14 @@ def test_readme_commands_print_what_it_shows():
         program, *arguments = shlex.split(command)
         printed = run_python("-m", program.replace("-", "_"), *arguments, check=True).stdout
         assert printed.decode().strip() == expected.strip()
+
+
+@pytest.mark.parametrize("path", sorted(data_file("replication").iterdir()), ids=lambda p: p.stem)
+def test_the_replication_page_has_the_published_runs_figures(path):
+    page, summary = (
+        (ROOT / "docs/replication.md").read_text("utf-8"),
+        published_runs(path.stem).summary(),
+    )
+    scores = summary["LAS" if "korean" in path.stem else "F1"]
+    assert len(scores) >= 3
+    assert [score for score in scores if f" {score} |" not in page] == []
