@@ -20,9 +20,8 @@ S = TypeVar("S")  # either package's Sentence
 def check_options(args: Namespace) -> None:
     if args.id and not args.column:
         raise InputError("--id names a column of a table, so it needs --column too")
-    if args.output and Path(args.output).resolve() in {
-        Path(args.model, f).resolve() for f in MODEL_FILES
-    }:
+    model_files = {Path(args.model, name).resolve() for name in MODEL_FILES}
+    if args.output and Path(args.output).resolve() in model_files:
         raise InputError(f"--output {args.output} would replace part of the model; name another")
     if args.text is not None:
         if args.files or args.column:

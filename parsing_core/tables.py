@@ -115,10 +115,11 @@ def _quotes_nothing(line: str, following: str, width: int) -> bool:
     """Whether a quotation mark in this TSV line is only text, as it is in most TSV files."""
     if _LITERAL_QUOTE.search(line):
         return True
-    if line.count("\t") != width - 1:
-        return False
-    # A quoted cell may go on over a line break, but then the next line is no whole row.
-    next_is_row = following.count("\t") >= max(1, width - 1) or not following
     cells = line.rstrip("\r\n").split("\t")
-    lone = '"' in cells[:-1] or cells == ['"']
-    return lone or (next_is_row and any(map(_UNCLOSED_QUOTE.fullmatch, cells)))
+    lone = '"' in cells[:-1] or (cells[-1] == '"' and (width == 1 or not following.strip()))
+    # A quoted cell may go on over a line break, but then the two lines are not both whole rows.
+    whole_rows = len(cells) == width and (
+        following.count("\t") >= max(1, width - 1) or not following
+    )
+    unclosed = any(map(_UNCLOSED_QUOTE.fullmatch, cells))
+    return (lone and len(cells) <= width) or (unclosed and whole_rows)

@@ -41,9 +41,8 @@ def read_columns(file: TextFile, lines: Iterator[NumberedLine]) -> Iterator[Sent
         items = []
         for number, line in block:
             fields = _fields(line)
-            # A note may follow the chunk tag on some lines only.
-            in_place = chunk and len(fields) > chunk and _CHUNK_TAG.fullmatch(fields[chunk])
-            if not (len(fields) == width or in_place) or not all(fields[: word + 2]):
+            fits = len(fields) == width or (chunk and _is_tag_and_note(fields[chunk:]))
+            if not fits or not all(fields[: word + 2]):
                 found = f"found {sum(map(bool, fields))} fields where other lines have {width}"
                 raise file.error(number, f"{found}; give a word and its tags on each line")
             items.append((number, fields[word : chunk + 1 if chunk else width]))
@@ -70,6 +69,11 @@ def _layout(file: TextFile, opening: list[NumberedLine]) -> tuple[int, int, int 
         remedy = "write B-TYPE, I-TYPE or O. To label prose, use `chunk --format xlsx`"
         raise file.error(opening[0][0], f"no column holds chunk tags; {remedy}")
     return width, word, None
+
+
+def _is_tag_and_note(fields: list[str]) -> bool:
+    """Some lines may have a note after the chunk tag. A second tag would mean a second word."""
+    return [i for i, field in enumerate(fields) if _CHUNK_TAG.fullmatch(field)] == [0]
 
 
 def _fields(line: str) -> list[str]:

@@ -60,6 +60,7 @@ def test_either_kind_of_tag_may_be_missing(write):
         (INLINE.replace("B-VP", "VP"), "line 2: 'VP' is not a chunk tag"),
         (COLUMNS.replace("\tQT", ""), "line 2: found 2 fields"),
         ("\n\n", "has no sentences"),
+        (COLUMNS.replace("B-NP\n", "B-NP\t"), "line 1: found 6 fields"),
         (COLUMNS.replace("\t", ";"), "line 1: commas or semicolons join the fields"),
         ("Ka miaw ka leit.\nU ksew u bam ja.", "line 1: no column holds chunk tags"),
     ],

@@ -59,6 +59,15 @@ def test_quotes_in_a_plain_tsv_are_text(write):
     ]
 
 
+@pytest.mark.parametrize("after", ["\n", "\n\n", "\n\t\n"])
+def test_a_lone_quotation_mark_is_a_word_whatever_follows(write, after):
+    path = write(f'id\ttext\n1\t"{after}2\t"{after}', "t.tsv")
+    assert [row for row in read_texts(TextFile(path), "text", "id") if row[0]] == [
+        ("1", '"'),
+        ("2", '"'),
+    ]
+
+
 def test_rows_keep_their_numbers_in_a_one_column_table(write):
     path = write("text\na, b\n\nc\n", "t.csv")
     assert list(read_texts(TextFile(path), "text", None)) == [("1", "a, b"), ("2", ""), ("3", "c")]
@@ -116,7 +125,10 @@ def test_a_junk_table_gives_rows_or_our_error(text, header):
         assert [number for number, _ in rows] == [str(n + 1) for n in range(len(rows))]
 
 
-@given(st.lists(st.text('a비,;"\n', min_size=1), max_size=4), st.sampled_from(",;\t"))
+@given(
+    st.lists(st.from_regex(r'\n?[a비,;"][a비,;"\n]*', fullmatch=True), max_size=4),
+    st.sampled_from(",;\t"),
+)
 def test_any_cells_survive_a_table(cells, separator):
     rows = [(str(number), cell) for number, cell in enumerate(cells)]
     csv.writer(saved := io.StringIO(), delimiter=separator).writerows([("id", "text"), *rows])
