@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from functools import partial
 
 import docx
 import pytest
@@ -26,7 +27,9 @@ def capped(**limits):
 
 def start(*arguments):
     command = [sys.executable, *map(str, arguments)]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, **pipes, text=True, preexec_fn=heed_ctrl_c)
 
 
 def one_error(result):
@@ -72,8 +75,11 @@ def test_ctrl_c_leaves_the_old_output(write, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_training_goes_on_after_ctrl_c_and_after_a_kill(tmp_path):
-    command = [*KHASI, "train", KHASI_SAMPLE, "--epochs", "24", "--out", tmp_path / "model"]
+def test_training_goes_on_after_ctrl_c_and_after_a_kill(write, tmp_path):
+    corpus = write(
+        KHASI_SAMPLE.read_text("utf-8") * 30
+    )  # so that a signal comes well before the end
+    command = [*KHASI, "train", corpus, "--epochs", "20", "--out", tmp_path / "model"]
 
     def epochs_until(stop):
         with start(*command) as process:
