@@ -1,6 +1,7 @@
 """What the two commands share: their common options, their output, and how they fail."""
 
 import argparse
+import atexit
 import errno
 import io
 import json
@@ -139,7 +140,9 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     except OSError:  # stop Python from trying again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     if message:
-        print(f"{parser.prog}: {message}", file=sys.stderr)
+        print(f"{parser.prog}: {message}", file=sys.stderr, flush=True)
+    if status == 130 and argv is None and "tensorflow" in sys.modules:
+        atexit.register(os._exit, status)  # a shutdown amid TensorFlow's busy threads can abort
     return status
 
 

@@ -76,9 +76,7 @@ def test_ctrl_c_leaves_the_old_output(write, tmp_path):
 
 
 def test_training_goes_on_after_ctrl_c_and_after_a_kill(write, tmp_path):
-    corpus = write(
-        KHASI_SAMPLE.read_text("utf-8") * 30
-    )  # so that a signal comes well before the end
+    corpus = write(KHASI_SAMPLE.read_text("utf-8") * 30)  # so that signals come well before the end
     command = [*KHASI, "train", corpus, "--epochs", "20", "--out", tmp_path / "model"]
 
     def epochs_until(stop):
