@@ -63,6 +63,7 @@ def _as_text(cell: object) -> str:
 def write_workbook(path: PathLike, contents: Mapping[str, Iterable[Sequence[str]]]) -> None:
     """A sheet for each name, with a header row. Every cell is text, so Excel changes none."""
     import xlsxwriter
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     with whole_file(path) as scratch, tempfile.TemporaryDirectory() as folder:
         workbook = xlsxwriter.Workbook(
@@ -75,7 +76,8 @@ def write_workbook(path: PathLike, contents: Mapping[str, Iterable[Sequence[str]
             sheet.set_column("A:E", 16, as_text)
             for row, cells in enumerate(rows):
                 for column, cell in enumerate(cells):
-                    if cell and sheet.write_string(row, column, cell):
+                    text = ILLEGAL_CHARACTERS_RE.sub("", cell)
+                    if text and sheet.write_string(row, column, text):
                         limits = "1,048,576 rows, and 32,767 characters in a cell"
                         raise InputError(f"{path}: Excel holds {limits}; use another --format")
         try:

@@ -105,6 +105,13 @@ def test_workbooks(tmp_path, write, monkeypatch):
         refuse_table(file)
 
 
+def test_a_workbooks_cells_stay_text(tmp_path):
+    cells = ["<r>a&b</r>", "<r><t>x</t></r>", "=1+1", "a\x01b"]
+    office.write_workbook(tmp_path / "t.xlsx", {"sheet": [["text"], *zip(cells)]})
+    read = [text for _, text in read_texts(TextFile(tmp_path / "t.xlsx"), "text", None)]
+    assert read == [*cells[:3], "ab"]
+
+
 def test_word_paragraphs_include_tables_and_tracked_insertions(tmp_path):
     document = docx.Document()
     paragraph = document.add_paragraph("Ka ")
