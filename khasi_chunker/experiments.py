@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from parsing_core.results import Results
 
 DEFAULT_CORPUS = "khasi"
+SCORES = ("precision", "recall", "F1")
 
 
 def read_splits(
@@ -71,5 +72,5 @@ def _by_type(scores: Scores) -> Measures:
     return {
         prefix + name: getattr(group, name.lower())
         for prefix, group in groups.items()
-        for name in ("precision", "recall", "F1")
+        for name in SCORES
     }

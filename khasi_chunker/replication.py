@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from khasi_chunker import published
 from khasi_chunker.chunker import PACKAGE
-from khasi_chunker.experiments import DEFAULT_CORPUS, compare, measure, read_splits
+from khasi_chunker.experiments import DEFAULT_CORPUS, SCORES, compare, measure, read_splits
 from khasi_chunker.hmm import HmmChunker
 from khasi_chunker.published import GRU_ROWS, HMM, LARGEST
 from parsing_core.errors import InputError
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from parsing_core.results import Results
 
 QUICK_SENTENCES, QUICK_HELD_OUT, QUICK_EPOCHS = 1200, 300, 3
-SCORES = ("precision", "recall", "F1")
 JOINT = "joint"  # our `best`, which is not in the paper: it needs no tagger
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from parsing_core.results import Results
 
 DEFAULT_CORPUS = "ud-korean-gsd"
+SCORES = ("UAS", "LAS")
 
 
 def read_splits(corpus: PathLike | Splits = DEFAULT_CORPUS, encoding: str | None = None) -> Splits:
@@ -42,7 +43,7 @@ def compare(
     With `out`, the models are kept there, and a repeated call goes on where it stopped.
     """
     experiment = Experiment(
-        read_splits(corpus), partial(train, progress=progress), _measure, headline=("UAS", "LAS")
+        read_splits(corpus), partial(train, progress=progress), _measure, headline=SCORES
     )
     return experiment.run(rows, out, seeds, epochs)
 

@@ -10,11 +10,11 @@ from korean_parser.scheme import Scheme
 from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
 from korean_parser.trees import best_trees
-from parsing_core.batching import Arrays
+from parsing_core.batching import Arrays, Example
 from parsing_core.network import Network
 
 if TYPE_CHECKING:
-    from parsing_core.training import Example, Losses
+    from parsing_core.training import Losses
 
 LIKELIEST = -1  # as a `heads` input: label the arc that the network itself finds likeliest
 

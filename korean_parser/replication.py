@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from korean_parser import published
 from korean_parser.costs import COSTS, WARM_UP, measure_costs
-from korean_parser.experiments import DEFAULT_CORPUS, compare, read_splits
+from korean_parser.experiments import DEFAULT_CORPUS, SCORES, compare, read_splits
 from korean_parser.parser import PACKAGE
 from korean_parser.published import BASELINE, END_TO_END, SYLLABLE_ROWS
 from korean_parser.taggers import TAGGERS
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from parsing_core.results import Results
 
 QUICK_SENTENCES, QUICK_HELD_OUT, QUICK_EPOCHS = 1000, 150, 1
-SCORES = ("UAS", "LAS")
 logger = logging.getLogger(__name__)
 
 

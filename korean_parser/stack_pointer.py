@@ -13,7 +13,7 @@ from korean_parser.scheme import Scheme
 from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
 from korean_parser.transitions import Stacks, oracle
-from parsing_core.batching import Arrays
+from parsing_core.batching import Arrays, Example
 from parsing_core.engines import Engine, KerasEngine
 from parsing_core.network import Network
 from parsing_core.vocabulary import IGNORED
@@ -21,7 +21,7 @@ from parsing_core.vocabulary import IGNORED
 if TYPE_CHECKING:
     import keras
 
-    from parsing_core.training import Example, Losses
+    from parsing_core.training import Losses
 
 
 @dataclass(frozen=True)

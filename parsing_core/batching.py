@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 Arrays = dict[str, NDArray]
+Example = tuple[Arrays, Arrays]  # the inputs and targets of a sentence, or of a batch
 
 
 def by_length(lengths: Sequence[int], max_words: int, padded: bool = True) -> list[list[int]]:

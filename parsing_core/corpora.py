@@ -85,6 +85,8 @@ def fetch(name: str, split: str) -> Path:
 
 def _has_blob_id(path: Path, entry: dict[str, str]) -> bool:
     """Git's own checksum, for a file whose sha256 we do not know. Pooch checks the others."""
+    if "git_blob" not in entry:
+        return True
     content = path.read_bytes()
     blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
-    return blob.startswith(entry.get("git_blob", ""))
+    return blob.startswith(entry["git_blob"])

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 from parsing_core.errors import InputError
 from parsing_core.reading import PathLike
 from parsing_core.splits import Splits
-from parsing_core.writing import whole_file
+from parsing_core.writing import write_text
 
 if TYPE_CHECKING:
     from parsing_core.results import Results
@@ -65,9 +65,7 @@ class Experiment:
             return self._measures(options, folder)
         record = folder.with_suffix(".json")
         if not (record.exists() and folder.exists()):
-            measures = self._measures(options, folder)
-            with whole_file(record) as path:
-                path.write_text(json.dumps(measures))
+            write_text(record, json.dumps(self._measures(options, folder)))
         return json.loads(record.read_bytes())
 
     def _measures(self, options: Mapping[str, Any], folder: Path | None) -> Measures:

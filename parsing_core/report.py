@@ -11,7 +11,7 @@ from parsing_core.errors import InputError
 from parsing_core.plots import Plot, dot_chart
 from parsing_core.reading import PathLike
 from parsing_core.results import Results
-from parsing_core.writing import whole_file
+from parsing_core.writing import whole_file, write_text
 
 MARKER = ".replicate"  # names the package whose tables a folder holds
 
@@ -70,19 +70,19 @@ class Report:
         return "\n\n".join(parts) + "\n"
 
     def write(self, folder: PathLike) -> None:
-        def write_text(name: str, text: str) -> None:
-            with whole_file(Path(folder, name)) as path:
-                path.write_text(text, "utf-8", newline="")
-
+        folder = Path(folder)
         runs = self.results.runs.assign(
             model=self.results.runs["model"].map(lambda p: f"runs/{p.name}", na_action="ignore")
         )
-        write_text("runs.csv", runs.round(3).to_csv(index=False, lineterminator="\n"))
+        write_text(folder / "runs.csv", runs.round(3).to_csv(index=False, lineterminator="\n"))
         for number, table in self.tables.items():
-            write_text(f"table-{number}.csv", table.to_frame().round(2).to_csv(lineterminator="\n"))
-            with whole_file(Path(folder, f"table-{number}.png")) as path:
+            write_text(
+                folder / f"table-{number}.csv",
+                table.to_frame().round(2).to_csv(lineterminator="\n"),
+            )
+            with whole_file(folder / f"table-{number}.png") as path:
                 table.plot().savefig(path, format="png", dpi=110)
-        write_text("report.md", self.to_markdown(pictures=True))
+        write_text(folder / "report.md", self.to_markdown(pictures=True))
 
     def __str__(self) -> str:
         return self.to_markdown()
@@ -98,5 +98,4 @@ def claim_folder(folder: PathLike, package: str) -> None:
     others = [entry for entry in path.iterdir() if entry.name != "runs" and entry.name[0] != "."]
     if others and not (marker.exists() and marker.read_text() == package):
         raise InputError(f"{folder} holds other files; name a new or empty folder")
-    with whole_file(marker) as scratch:
-        scratch.write_text(package)
+    write_text(marker, package)

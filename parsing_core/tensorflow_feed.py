@@ -6,12 +6,10 @@ from functools import partial
 import keras
 import tensorflow as tf
 
-from parsing_core.batching import Arrays
-
-Batch = tuple[Arrays, Arrays]  # inputs and targets
+from parsing_core.batching import Example
 
 
-def feed(model: keras.Model, batches: Callable[[int], Iterator[Batch]]) -> tf.data.Dataset:
+def feed(model: keras.Model, batches: Callable[[int], Iterator[Example]]) -> tf.data.Dataset:
     """Prepare the compiled `model`, and give `batches(number of devices)` as a dataset."""
     generate = partial(batches, tf.distribute.get_strategy().num_replicas_in_sync)
     inputs, targets = next(generate())

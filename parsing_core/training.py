@@ -12,13 +12,12 @@ import numpy as np
 from keras import ops
 from tqdm import tqdm
 
-from parsing_core.batching import Arrays, by_length, collate
+from parsing_core.batching import Example, by_length, collate
 from parsing_core.callbacks import DevSelection
 from parsing_core.layers import AffixEmbedding
 from parsing_core.schedule import Schedule
 from parsing_core.vocabulary import IGNORED
 
-Example = tuple[Arrays, Arrays]  # one sentence's inputs and targets
 Losses = Mapping[str, tuple[keras.losses.Loss, float]]  # each output's loss and its weight
 logger = logging.getLogger(__name__)
 

@@ -49,6 +49,11 @@ def whole_file(path: PathLike) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def write_text(path: PathLike, text: str) -> None:
+    with whole_file(path) as scratch:
+        scratch.write_text(text, "utf-8", newline="")
+
+
 def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write CSV in which a spreadsheet finds no formula."""
 

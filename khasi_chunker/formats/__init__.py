@@ -7,7 +7,7 @@ from dataclasses import replace
 from khasi_chunker.bio import only_np_and_vp
 from khasi_chunker.formats.sheet import read_sheet
 from khasi_chunker.formats.standoff import read_khasi_corpus
-from khasi_chunker.formats.text import read_columns, read_inline
+from khasi_chunker.formats.text import mostly, read_columns, read_inline
 from khasi_chunker.sentence import Sentence
 from parsing_core.corpora import catalogue_entry, fetch
 from parsing_core.errors import InputError
@@ -46,5 +46,5 @@ def _read(file: TextFile) -> Iterator[Sentence]:
         return read_sheet(file)
     opening, lines = peek(file.numbered_lines(), 50)
     items = [item for _, line in opening for item in line.split()]
-    inline = sum("/" in item for item in items) > len(items) / 2
+    inline = mostly(["/" in item for item in items])
     return (read_inline if inline else read_columns)(file, lines)

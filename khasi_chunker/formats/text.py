@@ -22,7 +22,7 @@ def read_inline(file: TextFile, lines: Iterator[NumberedLine]) -> Iterator[Sente
     opening, lines = peek(lines, 50)
     items = [item for _, line in opening for item in line.split()]
     has_chunks = _mostly_chunk_tags([item.rpartition("/")[2] for item in items])
-    width = 3 if has_chunks and _mostly([item.count("/") > 1 for item in items]) else 2
+    width = 3 if has_chunks and mostly([item.count("/") > 1 for item in items]) else 2
     layout = "word/POS/CHUNK" if width == 3 else "word/CHUNK" if has_chunks else "word/POS"
     for number, line in lines:
         rows = [item.rsplit("/", width - 1) for item in line.split()]
@@ -51,7 +51,7 @@ def read_columns(file: TextFile, lines: Iterator[NumberedLine]) -> Iterator[Sent
 
 def _layout(file: TextFile, opening: list[NumberedLine]) -> tuple[int, int, int | None]:
     """The usual number of fields, and the columns of the word and of the chunk tag."""
-    if _mostly([_JOINED_FIELDS.fullmatch(line.strip()) for _, line in opening]):
+    if mostly([_JOINED_FIELDS.fullmatch(line.strip()) for _, line in opening]):
         remedy = "put tabs between them"
         raise file.error(opening[0][0], f"commas or semicolons join the fields; {remedy}")
     rows = [_fields(line) for _, line in opening]
@@ -63,7 +63,7 @@ def _layout(file: TextFile, opening: list[NumberedLine]) -> tuple[int, int, int 
         tags = [row[column] for row in rows if len(row) > column]
         if _mostly_chunk_tags(tags) and set(tags) != {"_"}:
             return width, word, column
-    if _mostly([len(row) > word + 1 and row[-1] == "_" for row in rows]):  # not labelled yet
+    if mostly([len(row) > word + 1 and row[-1] == "_" for row in rows]):  # not labelled yet
         return width, word, width - 1
     if width > word + 2:
         remedy = "write B-TYPE, I-TYPE or O. To label prose, use `chunk --format xlsx`"
@@ -82,10 +82,10 @@ def _fields(line: str) -> list[str]:
 
 
 def _mostly_chunk_tags(tags: list[str]) -> bool:
-    return _mostly([_CHUNK_TAG.fullmatch(tag) for tag in tags])
+    return mostly([_CHUNK_TAG.fullmatch(tag) for tag in tags])
 
 
-def _mostly(outcomes: Sequence[object]) -> bool:
+def mostly(outcomes: Sequence[object]) -> bool:
     return sum(map(bool, outcomes)) > len(outcomes) / 2
 
 
