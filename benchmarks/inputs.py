@@ -14,7 +14,7 @@ import docx
 import khasi_chunker
 import korean_parser
 from khasi_chunker.formats.sheet import write_sheet
-from parsing_core.office import write_workbook
+from parsing_core.files.office import write_workbook
 
 SIZES = ("one", "tenth", "whole")
 

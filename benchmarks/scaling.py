@@ -11,7 +11,7 @@ from harness import markdown
 import khasi_chunker
 import korean_parser
 from korean_parser.formats import stream_treebank
-from parsing_core.reading import GivenText
+from parsing_core.files.text import GivenText
 
 
 def milliseconds(use: Callable[[int], object], size: int) -> float:

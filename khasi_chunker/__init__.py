@@ -8,17 +8,17 @@ import importlib
 from types import ModuleType
 
 from khasi_chunker.chunker import Chunker, load
-from khasi_chunker.drawing import draw
+from khasi_chunker.evaluation.mistakes import study_errors
+from khasi_chunker.evaluation.scoring import Scores, evaluate, score
 from khasi_chunker.experiments import compare, read_splits
 from khasi_chunker.formats import read_corpus
-from khasi_chunker.hmm import HmmChunker, HmmTagger
-from khasi_chunker.mistakes import study_errors
+from khasi_chunker.paper.hmm import HmmChunker, HmmTagger
+from khasi_chunker.paper.transformation import restore, transform
 from khasi_chunker.replication import replicate
-from khasi_chunker.scoring import Scores, evaluate, score
 from khasi_chunker.sentence import Chunk, Sentence, Word
 from khasi_chunker.settings import BEST, PAPER, Settings
 from khasi_chunker.training import train
-from khasi_chunker.transformation import restore, transform
+from khasi_chunker.views.drawing import draw
 from parsing_core.errors import InputError
 from parsing_core.schedule import Schedule
 

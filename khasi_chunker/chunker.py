@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from khasi_chunker.hmm import HmmTagger
-from khasi_chunker.joint import JointTagger
+from khasi_chunker.best.decoding import JointTagger
+from khasi_chunker.paper.decoding import TransformedTagger
+from khasi_chunker.paper.hmm import HmmTagger
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.settings import Settings
-from khasi_chunker.splitting import split_sentences
 from khasi_chunker.tagger import Tagger
-from khasi_chunker.transformed import TransformedTagger
-from parsing_core import saving
+from khasi_chunker.text.sentence_ends import split_sentences
 from parsing_core.batching import WordRows, by_length, windows
+from parsing_core.checks import analyse_texts, check_length, checked_tokens
 from parsing_core.errors import InputError
-from parsing_core.inputs import analyse_texts, check_length, checked_tokens
-from parsing_core.network import Network
-from parsing_core.reading import PathLike
+from parsing_core.files.text import PathLike
+from parsing_core.runtime import saving
+from parsing_core.runtime.network import Network
 from parsing_core.schedule import Schedule
 
 if TYPE_CHECKING:

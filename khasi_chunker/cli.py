@@ -5,22 +5,22 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from khasi_chunker.chunker import load
+from khasi_chunker.evaluation.scoring import evaluate
 from khasi_chunker.experiments import DEFAULT_CORPUS
 from khasi_chunker.formats import LEGACY_ENCODING
 from khasi_chunker.formats.sheet import write_sheet
 from khasi_chunker.formats.text import read_columns, read_inline
 from khasi_chunker.output import WRITERS
 from khasi_chunker.replication import replicate
-from khasi_chunker.scoring import evaluate
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.settings import FEATURES
-from khasi_chunker.splitting import split_sentences
+from khasi_chunker.text.sentence_ends import split_sentences
 from khasi_chunker.training import train
-from parsing_core import command_line
-from parsing_core.command_line import Arguments
+from parsing_core.cli import commands as command_line
+from parsing_core.cli.commands import Arguments
+from parsing_core.cli.texts import analysed, check_options
 from parsing_core.errors import InputError
-from parsing_core.reading import TextFile
-from parsing_core.sources import analysed, check_options
+from parsing_core.files.text import TextFile
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -7,19 +7,19 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from khasi_chunker.chunker import Chunker
+from khasi_chunker.evaluation.scoring import Scores, evaluate
 from khasi_chunker.formats import read_corpus
-from khasi_chunker.hmm import HmmChunker
-from khasi_chunker.scoring import Scores, evaluate
+from khasi_chunker.paper.hmm import HmmChunker
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.training import train
 from parsing_core import splits
-from parsing_core.experiments import Experiment, Measures, Rows
-from parsing_core.matching import Matches
-from parsing_core.reading import PathLike
+from parsing_core.evaluation.experiments import Experiment, Measures, Rows
+from parsing_core.evaluation.matching import Matches
+from parsing_core.files.text import PathLike
 from parsing_core.splits import Splits
 
 if TYPE_CHECKING:
-    from parsing_core.results import Results
+    from parsing_core.evaluation.results import Results
 
 DEFAULT_CORPUS = "khasi"
 SCORES = ("precision", "recall", "F1")

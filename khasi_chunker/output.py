@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TextIO
 
-from khasi_chunker.drawing import PAGE_END, PAGE_START, sentence_html
 from khasi_chunker.sentence import Sentence
-from parsing_core.writing import id_comment, json_line, one_line
+from khasi_chunker.views.drawing import PAGE_END, PAGE_START, sentence_html
+from parsing_core.files.writing import id_comment, json_line, one_line
 
 Results = Iterable[tuple[str | None, Sentence]]
 

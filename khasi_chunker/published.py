@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from khasi_chunker.settings import PAPER
-from parsing_core.experiments import Rows
+from parsing_core.evaluation.experiments import Rows
 
 
 def _scores(precision: float, recall: float, f1: float) -> dict[str, float]:

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from khasi_chunker import published
 from khasi_chunker.chunker import PACKAGE
 from khasi_chunker.experiments import DEFAULT_CORPUS, SCORES, compare, measure, read_splits
-from khasi_chunker.hmm import HmmChunker
+from khasi_chunker.paper.hmm import HmmChunker
 from khasi_chunker.published import GRU_ROWS, HMM, LARGEST
 from parsing_core.errors import InputError
-from parsing_core.experiments import describe_budget
-from parsing_core.reading import PathLike
+from parsing_core.evaluation.experiments import describe_budget
+from parsing_core.files.text import PathLike
 from parsing_core.splits import Splits
 
 if TYPE_CHECKING:
+    from parsing_core.evaluation.results import Results
     from parsing_core.report import Report, Table
-    from parsing_core.results import Results
 
 QUICK_SENTENCES, QUICK_HELD_OUT, QUICK_EPOCHS = 1200, 300, 3
 JOINT = "joint"  # our `best`, which is not in the paper: it needs no tagger
@@ -34,8 +34,8 @@ def replicate(
     progress: bool = True,
 ) -> Report:
     """Train every row, and write the tables to `out`. A repeated call goes on where it stopped."""
+    from parsing_core.evaluation.results import Results
     from parsing_core.report import Report, claim_folder  # pandas is slow to import
-    from parsing_core.results import Results
 
     splits = read_splits(corpus, encoding, np_vp=np_vp)
     for sentence in (*splits.train, *splits.dev, *splits.test):

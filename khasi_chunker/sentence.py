@@ -108,12 +108,12 @@ class Sentence:
         return "\n".join(map("\t".join, self._rows())) + "\n\n"
 
     def to_html(self) -> str:
-        from khasi_chunker.drawing import sentence_html  # which imports this module
+        from khasi_chunker.views.drawing import sentence_html  # which imports this module
 
         return sentence_html(self)
 
     def to_svg(self) -> str:
-        from khasi_chunker.drawing import draw
+        from khasi_chunker.views.drawing import draw
 
         return draw(self)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.settings import Settings
 from parsing_core.batching import Arrays
-from parsing_core.network import Network
+from parsing_core.runtime.network import Network
 from parsing_core.vocabulary import Labels, Vocabulary
 
 if TYPE_CHECKING:

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 
 from khasi_chunker.bio import repaired
 from khasi_chunker.chunker import PACKAGE, TAGGERS, Chunker, load
+from khasi_chunker.evaluation.scoring import evaluate, require_tags
 from khasi_chunker.formats import Corpus, read_corpus
-from khasi_chunker.hmm import HmmTagger
-from khasi_chunker.scoring import evaluate, require_tags
+from khasi_chunker.paper.hmm import HmmTagger
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.settings import FEATURES, PRESETS, Settings
 from khasi_chunker.tagger import LayerMaker
 from parsing_core.batching import WordRows
+from parsing_core.checks import check_length
 from parsing_core.errors import InputError
-from parsing_core.inputs import check_length
-from parsing_core.network import Network
-from parsing_core.reading import PathLike
+from parsing_core.files.text import PathLike
+from parsing_core.runtime.network import Network
 from parsing_core.schedule import choose_settings, hold_out, training_run
 
 if TYPE_CHECKING:

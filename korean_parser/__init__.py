@@ -7,16 +7,16 @@
 import importlib
 from types import ModuleType
 
-from korean_parser.drawing import draw
+from korean_parser.evaluation.mistakes import study_errors
+from korean_parser.evaluation.scoring import Scores, evaluate, score
 from korean_parser.experiments import compare, read_splits
 from korean_parser.formats import read_treebank
-from korean_parser.mistakes import study_errors
 from korean_parser.parser import Parser, load
 from korean_parser.replication import replicate
-from korean_parser.scoring import Scores, evaluate, score
 from korean_parser.sentence import Sentence, Word
 from korean_parser.settings import BEST, PAPER, Settings
 from korean_parser.training import train
+from korean_parser.views.drawing import draw
 from parsing_core.errors import InputError
 from parsing_core.schedule import Schedule
 

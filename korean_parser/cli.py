@@ -3,21 +3,21 @@
 import argparse
 from collections.abc import Iterator, Sequence
 
+from korean_parser.evaluation.scoring import evaluate
 from korean_parser.experiments import DEFAULT_CORPUS
 from korean_parser.formats import LEGACY_ENCODING, stream_treebank
 from korean_parser.output import WRITERS
 from korean_parser.parser import load
 from korean_parser.replication import replicate
-from korean_parser.scoring import evaluate
 from korean_parser.sentence import Sentence
-from korean_parser.splitting import split_sentences
-from korean_parser.taggers import TAGGERS
-from korean_parser.tokenizer import TOKENIZERS, eojeol_spans
+from korean_parser.text.sentence_ends import split_sentences
+from korean_parser.text.taggers import TAGGERS
+from korean_parser.text.tokens import TOKENIZERS, eojeol_spans
 from korean_parser.training import train
-from parsing_core import command_line
-from parsing_core.command_line import Arguments
-from parsing_core.reading import TextFile
-from parsing_core.sources import analysed, check_options
+from parsing_core.cli import commands as command_line
+from parsing_core.cli.commands import Arguments
+from parsing_core.cli.texts import analysed, check_options
+from parsing_core.files.text import TextFile
 
 TREEBANK_SUFFIXES = (".conllu", ".tsv", ".json")
 

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from korean_parser.evaluation.scoring import evaluate
 from korean_parser.formats import read_treebank
 from korean_parser.parser import Parser
-from korean_parser.scoring import evaluate
 from korean_parser.sentence import Sentence
 from korean_parser.training import train
 from parsing_core import splits
-from parsing_core.experiments import Experiment, Measures, Rows
-from parsing_core.reading import PathLike
+from parsing_core.evaluation.experiments import Experiment, Measures, Rows
+from parsing_core.files.text import PathLike
 from parsing_core.splits import Splits
 
 if TYPE_CHECKING:
-    from parsing_core.results import Results
+    from parsing_core.evaluation.results import Results
 
 DEFAULT_CORPUS = "ud-korean-gsd"
 SCORES = ("UAS", "LAS")

@@ -9,8 +9,8 @@ from itertools import chain
 
 from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
-from korean_parser.taggers import pos_tags
-from korean_parser.tokenizer import INVISIBLE_CHARACTER
+from korean_parser.text.taggers import pos_tags
+from korean_parser.text.tokens import INVISIBLE_CHARACTER
 from parsing_core.batching import Arrays, once_per_form, pad
 from parsing_core.vocabulary import Vocabulary, count_affixes
 

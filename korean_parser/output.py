@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from typing import TextIO
 
-from korean_parser.drawing import draw, terminal_tree
 from korean_parser.formats.conllu import to_conllu
-from korean_parser.phrases import Phrase
 from korean_parser.sentence import Sentence
-from parsing_core.writing import id_comment, json_line, one_line, write_csv
+from korean_parser.views.drawing import draw, terminal_tree
+from korean_parser.views.phrases import Phrase
+from parsing_core.files.writing import id_comment, json_line, one_line, write_csv
 
 Results = Iterable[tuple[str | None, Sentence]]
 _ROLES = ("predicate", "subject", "object")

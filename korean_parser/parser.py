@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from korean_parser.best.decoding import HeadSelection
 from korean_parser.features import FEATURES, Features
-from korean_parser.head_selection import HeadSelection
+from korean_parser.paper.decoding import StackPointer, Step
 from korean_parser.scheme import Scheme
 from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
-from korean_parser.splitting import split_sentences
-from korean_parser.stack_pointer import StackPointer, Step
-from parsing_core import saving
+from korean_parser.text.sentence_ends import split_sentences
 from parsing_core.batching import Arrays, WordRows, by_length, windows
+from parsing_core.checks import analyse_texts, check_length
 from parsing_core.errors import InputError
-from parsing_core.inputs import analyse_texts, check_length
-from parsing_core.network import Network
-from parsing_core.reading import PathLike
+from parsing_core.files.text import PathLike
+from parsing_core.runtime import saving
+from parsing_core.runtime.network import Network
 from parsing_core.schedule import Schedule
 from parsing_core.vocabulary import Vocabulary
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from korean_parser.settings import PAPER, SYLLABLE_PARTS
-from parsing_core.experiments import Rows
+from parsing_core.evaluation.experiments import Rows
 
 BASELINE, END_TO_END = "baseline", "W1 W2 Wl-1 Wl"
 _PARTS = dict(zip(END_TO_END.split(), SYLLABLE_PARTS, strict=True))

@@ -6,19 +6,19 @@ import logging
 from typing import TYPE_CHECKING
 
 from korean_parser import published
-from korean_parser.costs import COSTS, WARM_UP, measure_costs
+from korean_parser.evaluation.costs import COSTS, WARM_UP, measure_costs
 from korean_parser.experiments import DEFAULT_CORPUS, SCORES, compare, read_splits
 from korean_parser.parser import PACKAGE
 from korean_parser.published import BASELINE, END_TO_END, SYLLABLE_ROWS
-from korean_parser.taggers import TAGGERS
+from korean_parser.text.taggers import TAGGERS
 from parsing_core.errors import InputError
-from parsing_core.experiments import describe_budget
-from parsing_core.reading import PathLike
+from parsing_core.evaluation.experiments import describe_budget
+from parsing_core.files.text import PathLike
 from parsing_core.splits import Splits
 
 if TYPE_CHECKING:
+    from parsing_core.evaluation.results import Results
     from parsing_core.report import Report, Table
-    from parsing_core.results import Results
 
 QUICK_SENTENCES, QUICK_HELD_OUT, QUICK_EPOCHS = 1000, 150, 1
 logger = logging.getLogger(__name__)

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from parsing_core.inputs import checked_tokens
+from parsing_core.checks import checked_tokens
 
 if TYPE_CHECKING:
     import pandas
 
-    from korean_parser.phrases import Clause, Phrase
+    from korean_parser.views.phrases import Clause, Phrase
 
 
 @dataclass(slots=True)
@@ -98,13 +98,13 @@ class Sentence:
     @property
     def clauses(self) -> list[Clause]:
         """Each predicate, with its subject and object where the sentence states them."""
-        from korean_parser.phrases import clauses
+        from korean_parser.views.phrases import clauses
 
         return clauses(self)
 
     @property
     def noun_phrases(self) -> list[Phrase]:
-        from korean_parser.phrases import noun_phrases
+        from korean_parser.views.phrases import noun_phrases
 
         return noun_phrases(self)
 
@@ -115,7 +115,7 @@ class Sentence:
         return to_conllu(self, sent_id or f"s{self.start}")
 
     def to_svg(self) -> str:
-        from korean_parser.drawing import draw
+        from korean_parser.views.drawing import draw
 
         return draw(self)
 
@@ -146,6 +146,6 @@ class Sentence:
         return self.to_svg()
 
     def __str__(self) -> str:
-        from korean_parser.drawing import terminal_tree
+        from korean_parser.views.drawing import terminal_tree
 
         return terminal_tree(self)

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from korean_parser.evaluation.scoring import evaluate
 from korean_parser.features import FEATURES
 from korean_parser.formats import Treebank, read_corpus
 from korean_parser.parser import DECODERS, PACKAGE, Parser, load
 from korean_parser.scheme import Scheme
-from korean_parser.scoring import evaluate
 from korean_parser.sentence import Sentence
 from korean_parser.settings import PRESETS, Settings
 from korean_parser.trees import are_trees
 from parsing_core.batching import WordRows
+from parsing_core.checks import MAX_SENTENCE_WORDS
 from parsing_core.errors import InputError
-from parsing_core.inputs import MAX_SENTENCE_WORDS
-from parsing_core.network import Network
-from parsing_core.reading import PathLike
+from parsing_core.files.text import PathLike
+from parsing_core.runtime.network import Network
 from parsing_core.schedule import choose_settings, hold_out, training_run
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from parsing_core.errors import InputError
-from parsing_core.reading import STDIN, PathLike
+from parsing_core.files.text import STDIN, PathLike
 
 HOST = "https://raw.githubusercontent.com"
 DATA_VARIABLE = "PARSERS_DATA"

@@ -11,9 +11,9 @@ import numpy as np
 import pandas
 
 from parsing_core.corpora import data_file
+from parsing_core.evaluation.results import Results
+from parsing_core.files.text import PathLike
 from parsing_core.plots import STYLE
-from parsing_core.reading import PathLike
-from parsing_core.results import Results
 
 T = TypeVar("T")
 TINY_VARIABLE = "PARSERS_TINY"

@@ -8,10 +8,10 @@ from pathlib import Path
 from pandas import DataFrame
 
 from parsing_core.errors import InputError
+from parsing_core.evaluation.results import Results
+from parsing_core.files.text import PathLike
+from parsing_core.files.writing import whole_file, write_text
 from parsing_core.plots import Plot, dot_chart
-from parsing_core.reading import PathLike
-from parsing_core.results import Results
-from parsing_core.writing import whole_file, write_text
 
 MARKER = ".replicate"  # names the package whose tables a folder holds
 

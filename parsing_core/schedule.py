@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from parsing_core.errors import InputError
-from parsing_core.network import Network, SavedNetwork
-from parsing_core.reading import PathLike
-from parsing_core.saving import check_destination
+from parsing_core.files.text import PathLike
+from parsing_core.runtime.network import Network, SavedNetwork
+from parsing_core.runtime.saving import check_destination
 
 T = TypeVar("T")
 S = TypeVar("S")  # either package's Settings

@@ -12,7 +12,7 @@ from typing import Any
 
 from parsing_core.corpora import catalogue, catalogue_entry
 from parsing_core.errors import InputError
-from parsing_core.reading import PathLike
+from parsing_core.files.text import PathLike
 from parsing_core.schedule import seeded_tenth
 
 MIN_SENTENCES_TO_SPLIT = 20

@@ -17,7 +17,7 @@ from khasi_chunker import cli as khasi_cli
 from korean_parser import cli as korean_cli
 from korean_parser.training import is_tree
 from parsing_core.plots import heat_map
-from parsing_core.streaming import PIECE_WORDS
+from parsing_core.running_text import PIECE_WORDS
 from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE
 
 TEXTS = {

@@ -11,8 +11,8 @@ from khasi_chunker.formats.text import mostly, read_columns, read_inline
 from khasi_chunker.sentence import Sentence
 from parsing_core.corpora import catalogue_entry, fetch
 from parsing_core.errors import InputError
-from parsing_core.reading import PathLike, TextFile, peek
-from parsing_core.tables import TABLE_SUFFIXES
+from parsing_core.files.tables import TABLE_SUFFIXES
+from parsing_core.files.text import PathLike, TextFile, peek
 
 LEGACY_ENCODING = "cp1252"
 Corpus = PathLike | Iterable[Sentence]  # a file, a catalogue name, or sentences

@@ -7,11 +7,11 @@ from itertools import zip_longest
 
 from khasi_chunker.bio import may_follow
 from khasi_chunker.sentence import Sentence
-from parsing_core.column_files import check_lines
 from parsing_core.errors import InputError
-from parsing_core.office import write_workbook
-from parsing_core.reading import PathLike, TextFile
-from parsing_core.tables import MissingColumn, read_columns
+from parsing_core.files.columns import check_lines
+from parsing_core.files.office import write_workbook
+from parsing_core.files.tables import MissingColumn, read_columns
+from parsing_core.files.text import PathLike, TextFile
 
 COLUMNS = ("sentence", "word", "POS", "chunk")
 # Tags are open strings, so only a list can tell a new tag from a mistyped one.

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from statistics import mode
 
 from khasi_chunker.sentence import Sentence
-from parsing_core.column_files import blocks, unquoted
-from parsing_core.reading import NumberedLine, TextFile, peek
+from parsing_core.files.columns import blocks, unquoted
+from parsing_core.files.text import NumberedLine, TextFile, peek
 
 # E-, S-, L- and U- come from the BIOES and BILOU schemes, and `_` is no tag.
 _CHUNK_TAG = re.compile(r"O|_|[BIESLU]-[^\s./]+")

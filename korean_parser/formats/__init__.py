@@ -9,10 +9,10 @@ from korean_parser.formats.klue import read_klue
 from korean_parser.formats.nikl import read_nikl
 from korean_parser.formats.sejong import read_sejong
 from korean_parser.sentence import Sentence
-from parsing_core.column_files import unquoted
 from parsing_core.corpora import locate
 from parsing_core.errors import InputError
-from parsing_core.reading import PathLike, TextFile, peek
+from parsing_core.files.columns import unquoted
+from parsing_core.files.text import PathLike, TextFile, peek
 
 LEGACY_ENCODING = "cp949"
 _COMMENT = re.compile('"?#')  # a spreadsheet may have quoted it

@@ -8,8 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from korean_parser.sentence import Sentence, Word
-from parsing_core.column_files import blocks
-from parsing_core.reading import NumberedLine, TextFile
+from parsing_core.files.columns import blocks
+from parsing_core.files.text import NumberedLine, TextFile
 
 _TEXT_COMMENT = re.compile(r"#\s*text\s*=\s*(.*)|#ORGSENT:(.*)")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+\t")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from korean_parser.formats.conllu import read_word
 from korean_parser.sentence import Sentence, Word
-from parsing_core.column_files import blocks
-from parsing_core.reading import NumberedLine, TextFile
+from parsing_core.files.columns import blocks
+from parsing_core.files.text import NumberedLine, TextFile
 
 
 def read_klue(file: TextFile, lines: Iterable[NumberedLine]) -> Iterator[Sentence]:

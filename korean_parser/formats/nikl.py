@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from korean_parser.sentence import Sentence, Word
+from parsing_core.checks import checked_tokens
 from parsing_core.errors import InputError
-from parsing_core.inputs import checked_tokens
-from parsing_core.reading import TextFile
+from parsing_core.files.text import TextFile
 
 _LAYOUT = "NIKL JSON has document[].sentence[].DP[], with word_id, word_form, head and label"
 

@@ -16,8 +16,8 @@ from texts import HeldOut, Texts
 
 import korean_parser
 from korean_parser import BEST, Schedule, Sentence, read_treebank
-from korean_parser.tokenizer import TOKENIZERS
-from parsing_core.writing import whole_file
+from korean_parser.text.tokens import TOKENIZERS
+from parsing_core.files.writing import whole_file
 
 SHARDS = 32
 TOKENS = {"ud": "ud", "sejong": "eojeol"}

@@ -10,7 +10,7 @@ from teacher import FIELDS, Encoder, Example, Teacher
 
 from korean_parser import Sentence, score
 from parsing_core.batching import by_length
-from parsing_core.writing import whole_file
+from parsing_core.files.writing import whole_file
 
 EPOCHS = 4
 BATCH_SUBWORDS = 700

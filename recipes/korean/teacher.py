@@ -14,8 +14,8 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_se
 from transformers import AutoModel, AutoTokenizer
 
 from korean_parser.sentence import Sentence
-from korean_parser.taggers import kiwi_morphemes, tags_by_word
-from korean_parser.tokenizer import token_spans
+from korean_parser.text.taggers import kiwi_morphemes, tags_by_word
+from korean_parser.text.tokens import token_spans
 from korean_parser.trees import best_trees
 
 PRETRAINED = "FacebookAI/xlm-roberta-base"

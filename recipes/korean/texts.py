@@ -11,8 +11,8 @@ from pathlib import Path
 from kiwipiepy import Kiwi
 
 from korean_parser import Sentence
-from korean_parser.splitting import split_sentences
-from korean_parser.tokenizer import token_spans
+from korean_parser.text.sentence_ends import split_sentences
+from korean_parser.text.tokens import token_spans
 
 MOST_PARAGRAPHS = 1_000_000
 # Sentences in each shard. Raw text brings the words, and the other two bring other genres.

@@ -11,7 +11,7 @@ from khasi_chunker.features import fold
 from khasi_chunker.formats.sheet import COLUMNS as COLUMN_NAMES
 from khasi_chunker.formats.sheet import read_sheet, write_sheet
 from khasi_chunker.formats.text import read_columns, read_inline
-from parsing_core.reading import GivenText
+from parsing_core.files.text import GivenText
 
 EXPECTED = [
     Sentence(["ïing", "1/2", "/"], ["N_NN", "QT", "SYM"], ["B-NP", "I-NP", "O"]),

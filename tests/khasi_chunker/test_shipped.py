@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import khasi_chunker
 from khasi_chunker import Chunker, transform
-from khasi_chunker.splitting import split_sentences
-from parsing_core.network import Network
+from khasi_chunker.text.sentence_ends import split_sentences
+from parsing_core.runtime.network import Network
 from tests.support import run_python
 
 TEXT = "Ki khynnah ki la ïohi ïa ka ïing bad i'u kñi. Phi kwah aiu? "

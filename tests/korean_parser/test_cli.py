@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from korean_parser import cli, read_treebank
-from parsing_core.saving import shipped_models
+from parsing_core.runtime.saving import shipped_models
 from tests.support import KOREAN_SAMPLE, run_python
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from korean_parser import InputError, Sentence, read_treebank
 from korean_parser.formats import stream_treebank
-from parsing_core.reading import GivenText
+from parsing_core.files.text import GivenText
 
 CONLLU = """# newdoc
 # text = 못 가!

@@ -10,8 +10,8 @@ from dask.distributed import Client
 import korean_parser
 from korean_parser import Parser
 from korean_parser.training import is_tree
-from parsing_core.network import Network
-from parsing_core.saving import shipped_models
+from parsing_core.runtime.network import Network
+from parsing_core.runtime.saving import shipped_models
 from tests.support import run_python
 
 TEXTS = [

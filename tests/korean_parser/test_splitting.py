@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from korean_parser.splitting import split_sentences
-from parsing_core.streaming import PIECE_WORDS
+from korean_parser.text.sentence_ends import split_sentences
+from parsing_core.running_text import PIECE_WORDS
 
 
 def nfc(text):

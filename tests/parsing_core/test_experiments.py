@@ -9,7 +9,7 @@ import pytest
 import khasi_chunker
 import korean_parser
 from khasi_chunker import InputError, Sentence
-from parsing_core.experiments import Experiment
+from parsing_core.evaluation.experiments import Experiment
 from parsing_core.report import Report, Table, claim_folder
 from parsing_core.splits import Splits
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from parsing_core import office
 from parsing_core.errors import InputError
-from parsing_core.reading import GivenText, TextFile
-from parsing_core.tables import read_texts, refuse_table
-from parsing_core.writing import whole_file, write_csv
+from parsing_core.files.tables import read_texts, refuse_table
+from parsing_core.files.text import GivenText, TextFile
+from parsing_core.files.writing import whole_file, write_csv
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])

@@ -6,8 +6,8 @@ import pytest
 
 import khasi_chunker
 import korean_parser
-from parsing_core.network import Network
-from parsing_core.saving import shipped_models
+from parsing_core.runtime.network import Network
+from parsing_core.runtime.saving import shipped_models
 from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE
 
 SHIPPED = {**shipped_models("korean_parser"), **shipped_models("khasi_chunker")}

@@ -1,0 +1,1 @@
+"""Our extension: POS tags and chunks together, from words."""

@@ -1,0 +1,1 @@
+"""How good a chunker is: its scores and its mistakes."""

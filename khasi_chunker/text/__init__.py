@@ -1,0 +1,1 @@
+"""Khasi text before chunking: words and sentence ends, as spans of characters."""

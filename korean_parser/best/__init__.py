@@ -1,0 +1,1 @@
+"""Our extension: words from affixes, and every head chosen in one pass."""

@@ -1,0 +1,138 @@
+"""Attachment scores, counted as the official UD scorer counts them."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from korean_parser.formats import Treebank, read_corpus
+from korean_parser.parser import Parser, load
+from korean_parser.sentence import Sentence
+from parsing_core.errors import InputError
+from parsing_core.evaluation.matching import Matches, as_dicts, match, match_by, matches_table
+from parsing_core.files.text import PathLike
+
+ARC_LENGTHS = ("root", "1", "2", "3-6", "7+")
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Percentages over all words, punctuation included; F1 where the tokens differ from gold.
+
+    `las` ignores label subtypes (`acl:relcl` is `acl`), as the UD scorer does; `las_full` does not.
+    """
+
+    uas: float
+    las: float
+    las_full: float
+    words: int
+    sentences: int
+    by_label: dict[str, Matches]  # of head and label together
+    by_length: dict[str, Matches]  # likewise
+    uas_by_label: dict[str, float]  # the share of each gold label's words with the right head
+    uas_by_length: dict[str, Matches]  # of the head alone
+
+    def to_dict(self) -> dict[str, Any]:
+        grouped = ("by_label", "by_length", "uas_by_length")
+        return vars(self) | {name: as_dicts(getattr(self, name)) for name in grouped}
+
+    def __str__(self) -> str:
+        return (
+            f"UAS {self.uas:.2f}  LAS {self.las:.2f}  (with label subtypes {self.las_full:.2f})\n"
+            f"{self.words:,} words in {self.sentences:,} sentences\n\n"
+            f"{matches_table('label', self.by_label)}\n\n"
+            f"{matches_table('arc length', self.by_length)}"
+        )
+
+
+def evaluate(
+    gold: Treebank,
+    model: PathLike | Parser = "ud",
+    *,
+    raw_text: bool = False,
+    encoding: str | None = None,
+) -> Scores:
+    """Parse the gold sentences' words, without their annotation, and score the result.
+
+    With `raw_text`, the sentences are joined by spaces, and the model must also split them.
+    """
+    return score(*gold_and_parsed(gold, model, raw_text, encoding))
+
+
+def gold_and_parsed(
+    gold: Treebank, model: PathLike | Parser, raw_text: bool, encoding: str | None
+) -> tuple[list[Sentence], list[Sentence]]:
+    sentences = read_corpus(gold, "test", encoding)
+    headless = [s for s in sentences if any(word.head is None for word in s)]
+    if len(headless) == len(sentences):
+        raise InputError(f"{headless[0].source}: the words have no heads; give a parsed treebank")
+    if headless:
+        message = "%d gold sentences lack heads and count as errors; the first is at %s."
+        logger.warning(message, len(headless), headless[0].source)
+    parser = model if isinstance(model, Parser) else load(model)
+    if not parser.scheme.shares_labels_with(sentences):
+        logger.warning(
+            "The model knows none of these labels; choose one with the same conventions."
+        )
+    if raw_text:
+        return sentences, parser.parse(" ".join(sentence.text for sentence in sentences))
+    keep_tags = parser.settings.pos_tags == "given"  # then they are the model's input
+    blank = (sentence.without_annotation(keep_tags) for sentence in sentences)
+    return sentences, list(parser.parse_sentences(blank))
+
+
+def score(gold: Sequence[Sentence], parsed: Sequence[Sentence]) -> Scores:
+    """Compare two analyses of the same text. They may split it differently."""
+    expected, found = _arcs(gold), _arcs(parsed)
+    unlabelled, labelled = ("word", "head"), ("word", "head", "label")
+
+    def by_length(fields: tuple[str, ...]) -> dict[str, Matches]:
+        groups = match_by("length", expected, found, fields)
+        return {length: groups[length] for length in ARC_LENGTHS if length in groups}
+
+    by_label = match_by("label", expected, found, labelled)
+    heads = {arc.word: arc.head for arc in found}
+    attached = Counter(
+        arc.label for arc in expected if arc.head and heads.get(arc.word) == arc.head
+    )
+    return Scores(
+        uas=match(expected, found, unlabelled).f1,
+        las=match(expected, found, labelled).f1,
+        las_full=match(expected, found, (*unlabelled, "whole_label")).f1,
+        words=len(expected),
+        sentences=len(gold),
+        by_label=by_label,
+        by_length=by_length(labelled),
+        uas_by_label={
+            label: 100 * attached[label] / counts.gold
+            for label, counts in by_label.items()
+            if counts.gold
+        },
+        uas_by_length=by_length(unlabelled),
+    )
+
+
+class _Arc(NamedTuple):
+    word: object  # a word is known by the characters that it covers
+    head: object
+    label: str
+    whole_label: str
+    length: str
+
+
+def _arcs(sentences: Iterable[Sentence]) -> list[_Arc]:
+    arcs, position = [], 0
+    for sentence in sentences:
+        spans: dict[int | None, object] = {0: "root"}
+        for word in sentence:
+            size = len("".join(word.form.split()))
+            spans[word.id] = (position, position + size)
+            position += size
+        for word in sentence:
+            distance = abs(word.head - word.id) if word.head else 0
+            length = ARC_LENGTHS[min(distance, 3) + (distance >= 7)]
+            label = word.label.partition(":")[0]
+            arcs.append(_Arc(spans[word.id], spans.get(word.head), label, word.label, length))
+    return arcs

@@ -1,0 +1,1 @@
+"""Jeon, Choi and Park: words from syllables, and a stack-pointer network."""

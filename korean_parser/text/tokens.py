@@ -1,0 +1,47 @@
+"""Split a sentence into tokens as the treebanks do."""
+
+import re
+
+from parsing_core.running_text import Span
+
+# Zero-width characters belong to the word that they sit in, and are never a token themselves.
+INVISIBLE = "\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff"
+INVISIBLE_CHARACTER = re.compile(f"[{INVISIBLE}]")
+_MARKS = "\u0300-\u036f\u20e3\ufe00-\ufe0f\U0001f3fb-\U0001f3ff"  # accents and emoji modifiers
+_LETTER = r"[^\W_ㆍ²³]"  # Python counts these three as letters or digits; GSD splits them off
+_LETTERS = rf"{_LETTER}+(?:[{_MARKS}{INVISIBLE}]+{_LETTER}+)*[{_MARKS}]*"
+_JOINER = r"""
+    (?<=[0-9])[.,:](?=[0-9])            # 3.5  1,000  3:2
+  | (?<=[A-Za-z0-9])[.@_](?=[A-Za-z])   # example.com
+  | (?<=[A-Za-z])\.(?=[0-9])            # No.1
+  | [~∼](?=[0-9]) | [-&]                # 3~4일  K-리그  R&D
+"""
+URL = r"(?:https?://|www\.)[!#-&*-;=?-~]*[A-Za-z0-9/=]"
+ABBREVIATION = r"(?:Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|Inc|Co|Corp|Ltd|Mt|No|vs|[A-Z])\."
+
+_TOKEN = re.compile(
+    rf"""(?=\S)(?:
+    [가-힣]++(?![^\s.,?!"'()])          # most words, found without trying what follows
+  | {URL}
+  | (?:[A-Z]\.)*{ABBREVIATION}(?=\s+\S)
+  | {_LETTERS}(?:(?:{_JOINER}){_LETTERS})*
+  | \.{{2,}} | `` | '' | \^\^+ | --+
+  | [\U0001f1e6-\U0001f1ff]{{2}}        # a flag
+  | [^\s{INVISIBLE}](?:[{_MARKS}]|\u200d[^\s\w{INVISIBLE}])*
+    )""",
+    re.VERBOSE,
+)
+_EOJEOL = re.compile(rf"[^\s{INVISIBLE}](?:\S*[^\s{INVISIBLE}])?")
+
+
+def token_spans(text: str) -> list[Span]:
+    """GSD's tokens: punctuation is split off, except inside numbers, names and addresses."""
+    return [match.span() for match in _TOKEN.finditer(text)]
+
+
+def eojeol_spans(text: str) -> list[Span]:
+    """Sejong's and KLUE's tokens: whatever stands between spaces."""
+    return [match.span() for match in _EOJEOL.finditer(text)]
+
+
+TOKENIZERS = {"ud": token_spans, "eojeol": eojeol_spans}

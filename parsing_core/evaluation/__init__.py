@@ -1,0 +1,1 @@
+"""Scores, experiments over rows and seeds, and error analysis."""

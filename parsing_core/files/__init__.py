@@ -1,0 +1,1 @@
+"""Text, tables and Office files: reading them as people save them, and writing them whole."""

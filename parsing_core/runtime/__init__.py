@@ -1,0 +1,1 @@
+"""A trained network: running it, exporting it, and saving it as a folder."""

@@ -1,0 +1,40 @@
+"""Trace a Keras model into ONNX, so that it can be served without TensorFlow."""
+
+import keras
+import numpy as np
+import onnx
+import tensorflow as tf
+import tf2onnx
+
+from parsing_core.runtime.engines import tensor_specs
+
+
+def to_onnx(model: keras.Model) -> bytes:
+    """The model's own forward pass, traced without its mask."""
+    inputs = {name: spec for name, spec in tensor_specs(model).items() if name != "mask"}
+    signature = list(inputs.values())
+
+    @tf.function(input_signature=signature, autograph=False)
+    def unmasked(*arrays: tf.Tensor) -> dict[str, tf.Tensor]:
+        return model({**dict(zip(inputs, arrays, strict=True)), "mask": None}, training=False)
+
+    export, _ = tf2onnx.convert.from_function(unmasked, signature, opset=17)
+    _store_tables_in_half_precision(export.graph)
+    return export.SerializeToString()
+
+
+def _store_tables_in_half_precision(graph: onnx.GraphProto) -> None:
+    """Halve each embedding table that loses nothing by it."""
+    tables = {table.name: table for table in graph.initializer}
+    for position, node in reversed(list(enumerate(graph.node))):
+        if node.op_type != "Gather" or node.input[0] not in tables:
+            continue
+        values = onnx.numpy_helper.to_array(tables[node.input[0]])
+        readers = sum(node.input[0] in other.input for other in graph.node)
+        if values.dtype == np.float32 and readers == 1 and (values.astype("f2") == values).all():
+            half = onnx.numpy_helper.from_array(values.astype("f2"), node.input[0])
+            tables[node.input[0]].CopyFrom(half)
+            rows = node.output[0]
+            node.output[0] = rows + "_half"
+            widen = onnx.helper.make_node("Cast", node.output, [rows], to=onnx.TensorProto.FLOAT)
+            graph.node.insert(position + 1, widen)

@@ -1,0 +1,92 @@
+"""Early stopping and checkpoints, in one callback because a resumed run needs both states."""
+
+import json
+import logging
+import math
+import time
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from parsing_core.errors import InputError
+from parsing_core.files.writing import whole_file
+
+logger = logging.getLogger(__name__)
+
+
+class DevSelection(keras.callbacks.Callback):
+    """Add `dev_score` to each epoch's logs, and keep the weights of the best epoch."""
+
+    def __init__(
+        self, score: Callable[[], float], patience: int, checkpoint: Path | None, run: str
+    ) -> None:
+        super().__init__()
+        self.score, self.patience, self.checkpoint, self.run = score, patience, checkpoint, run
+        self.history: list[dict[str, float]] = []
+        self.best_weights: list[np.ndarray] = []
+
+    @property
+    def finished(self) -> bool:
+        scores = [logs["dev_score"] for logs in self.history]
+        return bool(scores) and len(scores) - 1 - int(np.argmax(scores)) >= self.patience
+
+    def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
+        self.started = time.monotonic()
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        self._check_finite("the loss", float(logs["loss"]))
+
+    def _check_finite(self, name: str, value: float) -> None:
+        if not math.isfinite(value):
+            raise InputError(
+                f"{name} became {value} in epoch {len(self.history) + 1}, so no model was saved; "
+                "lower the learning rate, or check any layer of your own"
+            )
+
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        weights = self.model.get_weights()  # under JAX, this also brings the layers up to date
+        self._check_finite("a weight", sum(float(array.sum(dtype=float)) for array in weights))
+        logs["dev_score"] = self.score()
+        logs["seconds"] = time.monotonic() - self.started
+        if all(logs["dev_score"] >= earlier["dev_score"] for earlier in self.history):
+            self.best_weights = weights
+        self.history.append({name: float(value) for name, value in logs.items()})
+        if self.finished:
+            self.model.stop_training = True
+        if self.checkpoint:
+            state = [ops.convert_to_numpy(variable) for variable in _variables(self.model)]
+            with whole_file(self.checkpoint) as path, path.open("wb") as file:
+                history = json.dumps(self.history)
+                np.savez(file, *state, *self.best_weights, run=self.run, history=history)
+
+    def resume(self, model: keras.Model) -> int:
+        """Restore this run's checkpoint, if there is one, and return the epochs that it holds."""
+        if not (self.checkpoint and self.checkpoint.exists()):
+            return 0
+        try:
+            with np.load(self.checkpoint) as saved:
+                if saved["run"] != self.run:
+                    logger.warning(
+                        "%s is from another run, so this one starts anew.", self.checkpoint
+                    )
+                    return 0
+                arrays = [saved[f"arr_{i}"] for i in range(len(saved.files) - 2)]
+                self.history = json.loads(str(saved["history"]))
+        except (EOFError, KeyError, ValueError, zipfile.BadZipFile):
+            logger.warning("%s is damaged, so training starts anew.", self.checkpoint)
+            return 0
+        variables = _variables(model)
+        for variable, array in zip(variables, arrays, strict=False):
+            variable.assign(array)
+        self.best_weights = arrays[len(variables) :]
+        return len(self.history)
+
+
+def _variables(model: keras.Model) -> list[keras.Variable]:
+    """Weights, dropout's random state and the optimiser's moments."""
+    return [*model.trainable_variables, *model.non_trainable_variables, *model.optimizer.variables]
