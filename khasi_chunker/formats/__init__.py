@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from khasi_chunker.bio import only_np_and_vp
 from khasi_chunker.formats.sheet import read_sheet
-from khasi_chunker.formats.standoff import read_khasi_corpus
+from khasi_chunker.formats.standoff import read_standoff
 from khasi_chunker.formats.text import mostly, read_columns, read_inline
 from khasi_chunker.sentence import Sentence
-from parsing_core.corpora import catalogue_entry, fetch
+from parsing_core.corpora import catalogue, catalogue_entry, fetch
 from parsing_core.errors import InputError
 from parsing_core.files.tables import TABLE_SUFFIXES
 from parsing_core.files.text import PathLike, TextFile, peek
@@ -28,8 +28,8 @@ def read_corpus(
     entry = catalogue_entry(source, split, "chunking")
     if not isinstance(source, str | os.PathLike):
         sentences, source = list(source), f"the {split} data"
-    elif entry and entry[0] == "khasi":
-        sentences = read_khasi_corpus(entry[1])
+    elif entry and "parts" in catalogue()[entry[0]]:
+        sentences = read_standoff(*entry)
     else:
         sentences = list(
             _read(TextFile(fetch(*entry) if entry else source, LEGACY_ENCODING, encoding))
