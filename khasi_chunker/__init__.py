@@ -15,10 +15,10 @@ from khasi_chunker.formats import read_corpus
 from khasi_chunker.paper.hmm import HmmChunker, HmmTagger
 from khasi_chunker.paper.transformation import restore, transform
 from khasi_chunker.replication import replicate
-from khasi_chunker.sentence import Chunk, Sentence, Word
+from khasi_chunker.sentence import Sentence, draw
 from khasi_chunker.settings import BEST, PAPER, Settings
 from khasi_chunker.training import train
-from khasi_chunker.views.drawing import draw
+from khasi_chunker.word import Chunk, Word
 from parsing_core.errors import InputError
 from parsing_core.schedule import Schedule
 

@@ -12,9 +12,8 @@ from khasi_chunker.formats.sheet import write_sheet
 from khasi_chunker.formats.text import read_columns, read_inline
 from khasi_chunker.output import WRITERS
 from khasi_chunker.replication import replicate
-from khasi_chunker.sentence import Sentence
+from khasi_chunker.sentence import Sentence, split_sentences
 from khasi_chunker.settings import FEATURES
-from khasi_chunker.text.sentence_ends import split_sentences
 from khasi_chunker.training import train
 from parsing_core.cli import commands as command_line
 from parsing_core.cli.commands import Arguments

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TextIO
 
 from khasi_chunker.sentence import Sentence
-from khasi_chunker.views.drawing import PAGE_END, PAGE_START, sentence_html
+from khasi_chunker.views.drawing import PAGE_END, PAGE_START
 from parsing_core.files.writing import id_comment, json_line, one_line
 
 Results = Iterable[tuple[str | None, Sentence]]
@@ -31,7 +31,7 @@ def write_json(results: Results, stream: TextIO) -> None:
 
 def write_html(results: Results, stream: TextIO) -> None:
     stream.write(PAGE_START)
-    stream.writelines(sentence_html(sentence, row_id) for row_id, sentence in results)
+    stream.writelines(sentence.to_html(row_id) for row_id, sentence in results)
     stream.write(PAGE_END)
 
 

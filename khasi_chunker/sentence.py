@@ -1,35 +1,21 @@
-"""Sentences and chunks: what readers produce, the chunker fills in and writers print."""
+"""Sentences: what readers produce, the chunker fills in and writers print."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from khasi_chunker.bio import chunk_spans
+from khasi_chunker.text.sentence_ends import sentence_ends
+from khasi_chunker.text.tokens import word_spans
+from khasi_chunker.views import drawing
+from khasi_chunker.word import Chunk, Word
+from parsing_core.running_text import pieces
+from parsing_core.svg import Glosses, Svg
 
 if TYPE_CHECKING:
     import pandas
-
-
-class Word(NamedTuple):
-    """`start` and `end` are character offsets into the text that was chunked."""
-
-    form: str
-    pos: str
-    chunk: str
-    start: int
-    end: int
-
-
-class Chunk(NamedTuple):
-    """`words` are the chunk's positions in its sentence; `start` and `end` are offsets."""
-
-    type: str
-    text: str
-    start: int
-    end: int
-    words: range
 
 
 @dataclass(slots=True)
@@ -37,7 +23,8 @@ class Sentence:
     """Word forms, with a POS tag and a chunk tag each where these are known.
 
     For running text, `text` begins at offset `start` of the input, and `spans` places each word
-    in `text`. `source` is the file and line that a sentence was read from.
+    in `text`. `source` is the file and line that a sentence was read from. `confidence` is
+    the probability that the model gave to each word's chunk tag.
     """
 
     forms: list[str]
@@ -47,6 +34,7 @@ class Sentence:
     spans: Sequence[tuple[int, int]] = field(default=(), repr=False)
     start: int = 0
     source: str = field(default="", compare=False, repr=False)
+    confidence: list[float] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         self.text = self.text or " ".join(self.forms)
@@ -90,7 +78,7 @@ class Sentence:
         return spans
 
     def without_annotation(self, keep_pos: bool = False) -> Sentence:
-        return replace(self, pos=self.pos if keep_pos else None, tags=None)
+        return replace(self, pos=self.pos if keep_pos else None, tags=None, confidence=None)
 
     def to_brackets(self) -> str:
         items = list(self.forms)
@@ -107,14 +95,10 @@ class Sentence:
         """A line for each word, and the blank line that ends the sentence."""
         return "\n".join(map("\t".join, self._rows())) + "\n\n"
 
-    def to_html(self) -> str:
-        from khasi_chunker.views.drawing import sentence_html  # which imports this module
-
-        return sentence_html(self)
+    def to_html(self, title: str | None = None) -> str:
+        return drawing.html(self.words, title)
 
     def to_svg(self) -> str:
-        from khasi_chunker.views.drawing import draw
-
         return draw(self)
 
     def to_frame(self) -> pandas.DataFrame:
@@ -128,3 +112,20 @@ class Sentence:
 
     def __str__(self) -> str:
         return self.to_brackets()
+
+
+def split_sentences(chunks: Iterable[str]) -> Iterator[Sentence]:
+    """Unchunked sentences of the joined chunks, with offsets into the text as given."""
+    for text, spans, start in pieces(chunks, sentence_ends, word_spans):
+        yield Sentence([text[a:b] for a, b in spans], None, None, text, spans, start)
+
+
+def draw(
+    sentences: Sentence | Iterable[Sentence],
+    titles: Iterable[str | None] = (),
+    *,
+    glosses: Glosses = None,
+) -> Svg:
+    """One picture of the sentences. `glosses` puts translations under the forms that it has."""
+    sentences = [sentences] if isinstance(sentences, Sentence) else sentences
+    return drawing.picture((s.words for s in sentences), titles, glosses or {})

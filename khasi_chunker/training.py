@@ -7,22 +7,23 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from khasi_chunker.bio import repaired
-from khasi_chunker.chunker import PACKAGE, TAGGERS, Chunker, load
-from khasi_chunker.evaluation.scoring import evaluate, require_tags
+from khasi_chunker.chunker import TAGGERS, Chunker, load
+from khasi_chunker.evaluation.scoring import gold_and_chunked, require_tags, score
 from khasi_chunker.formats import Corpus, read_corpus
 from khasi_chunker.paper.hmm import HmmTagger
 from khasi_chunker.sentence import Sentence
-from khasi_chunker.settings import FEATURES, PRESETS, Settings
-from khasi_chunker.tagger import LayerMaker
-from parsing_core.batching import WordRows
+from khasi_chunker.settings import PRESETS, Settings
 from parsing_core.checks import check_length
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
-from parsing_core.runtime.network import Network
-from parsing_core.schedule import choose_settings, hold_out, training_run
+from parsing_core.runtime.saving import check_destination
+from parsing_core.schedule import hold_out
+from parsing_core.settings import choose_settings
 
 if TYPE_CHECKING:
     from keras.callbacks import Callback
+
+    from parsing_core.layers.base import LayerMaker
 
 
 def train(
@@ -45,65 +46,61 @@ def train(
     """Train on a file, a catalogue name or sentences, and return the best epoch on `dev`.
 
     With `out`, the model is saved there, and an interrupted run resumes when it is repeated.
-    `word_layer` and `encoder` make layers to use in place of the preset's; see docs/api.md for
-    what each is called with.
+    `word_layer` and `encoder` make layers to use in place of the preset's; see docs/extending.md
+    for what each is called with.
     """
-    base = start_from if start_from is None or isinstance(start_from, Chunker) else load(start_from)
+    base = start_from if isinstance(start_from, Chunker | None) else load(start_from)
     settings = choose_settings(PRESETS, preset, base.settings if base else None, epochs)
-    if features not in (None, *([settings.features] if base else FEATURES)):
-        choices = (
-            f"the model to fine-tune reads {settings.features}"
-            if base
-            else f"choose from {FEATURES}"
-        )
-        raise InputError(f"features cannot be {features!r}; {choices}")
-    settings = replace(
-        settings, features=features or settings.features, np_vp=np_vp or settings.np_vp
+    if features not in (None, settings.features):
+        if base:
+            problem = f"the model to fine-tune reads {settings.features}"
+            raise InputError(f"features cannot be {features!r}; {problem}")
+        settings = replace(settings, features=features)
+        settings.check()
+    settings = replace(settings, np_vp=np_vp or settings.np_vp)
+    if word_layer and settings.preset == "best" and "words" not in settings.features:
+        raise InputError("word_layer changes nothing without words among the features")
+    if out is not None:
+        check_destination(out, base.network if base else None)
+
+    sentences = _read(train, "train", settings, encoding)
+    if dev is None:
+        sentences, dev_sentences = hold_out(sentences, seed)
+    else:
+        dev_sentences = _read(dev, "dev", settings, encoding)
+    if base:
+        sentences = _with_chunks_from(base, sentences)
+    tagger = TAGGERS[settings.preset](settings, base.tagger.to_dict() if base else None)
+    tagger.learn(sentences)
+    chunker = Chunker(tagger, _pos_tagger(sentences, settings, base))
+
+    # Imported only now, as it takes seconds and a fault in the files should be told at once.
+    from parsing_core.training import train_network
+
+    train_network(
+        chunker,
+        sentences,
+        dev_sentences,
+        _dev_score,
+        base=base,
+        own_layers={"word_layer": word_layer, "encoder": encoder},
+        out=out,
+        seed=seed,
+        callbacks=callbacks,
+        progress=progress,
     )
-
-    with training_run(out, base.network if base else None) as checkpoint:
-        sentences = _read(train, "train", settings, encoding)
-        if dev is None:
-            sentences, dev_sentences = hold_out(sentences, seed)
-        else:
-            dev_sentences = _read(dev, "dev", settings, encoding)
-        if base:
-            sentences = _with_chunks_from(base, sentences)
-
-        tagger = TAGGERS[settings.tagger](settings, base.tagger.to_dict() if base else None)
-        tagger.learn(sentences)
-        rows = WordRows(tagger.encode(sentences), [len(sentence) for sentence in sentences])
-        examples = [(rows.sentence(i), tagger.targets(s)) for i, s in enumerate(sentences)]
-        pos_tagger = None
-        if "pos" in settings.features:
-            pos_tagger = HmmTagger(sentences, settings.use_capitals)
-            if base and base.pos_tagger:
-                pos_tagger.hmm.add(base.pos_tagger.hmm.to_dict())
-
-        # Imported only now, as it takes seconds and a fault in the files should be told at once.
-        import keras
-
-        from parsing_core.training import copy_weights, fit
-
-        keras.utils.set_random_seed(seed)
-        model = tagger.build(word_layer, encoder)
-        if base:
-            copy_weights(base.model, model)
-        chunker = Chunker(tagger, Network(model, PACKAGE), pos_tagger)
-        chunker.history = fit(
-            model,
-            tagger.losses(model),
-            examples,
-            lambda: _dev_score(chunker, dev_sentences),
-            settings.schedule,
-            seed=seed,
-            callbacks=callbacks,
-            checkpoint=checkpoint,
-            progress=progress,
-        )
-        if out is not None:
-            chunker.save(out)
     return chunker
+
+
+def _pos_tagger(
+    sentences: list[Sentence], settings: Settings, base: Chunker | None
+) -> HmmTagger | None:
+    if "pos" not in settings.features:
+        return None
+    pos_tagger = HmmTagger(sentences, settings.use_capitals)
+    if base and base.pos_tagger:
+        pos_tagger.hmm.add(base.pos_tagger.hmm.to_dict())
+    return pos_tagger
 
 
 def _read(source: Corpus, split: str, settings: Settings, encoding: str | None) -> list[Sentence]:
@@ -122,6 +119,6 @@ def _with_chunks_from(base: Chunker, sentences: list[Sentence]) -> list[Sentence
     return [sentence if sentence.tags else next(chunked) for sentence in sentences]
 
 
-def _dev_score(chunker: Chunker, sentences: list[Sentence]) -> float:
-    scores = evaluate(sentences, chunker)
+def _dev_score(sentences: Sequence[Sentence], chunker: Chunker) -> float:
+    scores = score(*gold_and_chunked(sentences, chunker))
     return scores.f1 if scores.chunks else scores.pos_accuracy or 0.0

@@ -13,10 +13,10 @@ from korean_parser.experiments import compare, read_splits
 from korean_parser.formats import read_treebank
 from korean_parser.parser import Parser, load
 from korean_parser.replication import replicate
-from korean_parser.sentence import Sentence, Word
+from korean_parser.sentence import Sentence, draw
 from korean_parser.settings import BEST, PAPER, Settings
 from korean_parser.training import train
-from korean_parser.views.drawing import draw
+from korean_parser.word import Word
 from parsing_core.errors import InputError
 from parsing_core.schedule import Schedule
 

@@ -9,8 +9,7 @@ from korean_parser.formats import LEGACY_ENCODING, stream_treebank
 from korean_parser.output import WRITERS
 from korean_parser.parser import load
 from korean_parser.replication import replicate
-from korean_parser.sentence import Sentence
-from korean_parser.text.sentence_ends import split_sentences
+from korean_parser.sentence import Sentence, split_sentences
 from korean_parser.text.taggers import TAGGERS
 from korean_parser.text.tokens import TOKENIZERS, eojeol_spans
 from korean_parser.training import train

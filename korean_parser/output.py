@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from typing import TextIO
 
-from korean_parser.formats.conllu import to_conllu
-from korean_parser.sentence import Sentence
-from korean_parser.views.drawing import draw, terminal_tree
+from korean_parser.sentence import Sentence, draw
 from korean_parser.views.phrases import Phrase
 from parsing_core.files.writing import id_comment, json_line, one_line, write_csv
 
@@ -17,12 +15,12 @@ _ROLES = ("predicate", "subject", "object")
 def write_trees(results: Results, stream: TextIO) -> None:
     for row_id, sentence in results:
         title = "" if row_id is None else f"[{one_line(row_id)}] "
-        stream.write(f"{title}{terminal_tree(sentence)}\n\n")
+        stream.write(f"{title}{sentence}\n\n")
 
 
 def write_conllu(results: Results, stream: TextIO) -> None:
     for number, (row_id, sentence) in enumerate(results, 1):
-        stream.write(id_comment(row_id) + to_conllu(sentence, str(number)))
+        stream.write(id_comment(row_id) + sentence.to_conllu(str(number)))
 
 
 def write_json(results: Results, stream: TextIO) -> None:

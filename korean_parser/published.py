@@ -37,4 +37,4 @@ SYLLABLE_ROWS: Rows = {
 
 def tagger_row(tagger: str) -> Rows:
     """The middle row of Table 2: the baseline, with each word's first and last POS tag."""
-    return {tagger: {"preset": replace(PAPER, parts=(), pos_tags=tagger)}}  # type: ignore[arg-type]
+    return {tagger: {"preset": replace(PAPER, parts=(), pos_tags=tagger)}}

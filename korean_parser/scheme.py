@@ -15,6 +15,9 @@ from parsing_core.vocabulary import Labels
 
 TAG_FIELDS = ("upos", "xpos")
 MAX_NEW_TAGS = 300  # XPOS strings are sequences of morpheme tags, with a very long tail
+UD_RELATIONS = """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det
+    discourse dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan
+    parataxis punct reparandum root vocative xcomp""".split()
 
 
 @dataclass
@@ -29,29 +32,54 @@ class Scheme:
     def learn(self, sentences: Sequence[Sentence]) -> None:
         """Add what these sentences show to what is known."""
         words = [word for sentence in sentences for word in sentence.words]
-        self.labels.grow(Counter(word.label for word in words))
+        labelled = [word for word in words if word.label != "_"]
+        self.labels.grow(Counter(word.label for word in labelled))
+        if not self.labels.items:  # with heads only, there must still be a label to give
+            self.labels.grow(Counter("_"))
         for name, tags in self.tags.items():
             counts = Counter(getattr(word, name) for word in words)
             del counts["_"]
             tags.grow(counts, most=MAX_NEW_TAGS)
-        self.root_labels = sorted({*self.root_labels, *(w.label for w in words if not w.head)})
-        self.arc_labels = sorted({*self.arc_labels, *(w.label for w in words if w.head)})
+        self.root_labels = sorted({*self.root_labels, *(w.label for w in labelled if not w.head)})
+        self.arc_labels = sorted({*self.arc_labels, *(w.label for w in labelled if w.head)})
         self.head_final &= all(not word.head or word.head > word.id for word in words)
         if not self.tokenizer:
             ends = Counter(len(w.form) > 1 for w in words if re.search(r"[.,?!]$", w.form))
             self.tokenizer = "eojeol" if ends[True] >= ends[False] else "ud"
 
-    def shares_labels_with(self, sentences: Sequence[Sentence]) -> bool:
-        return any(word.label in self.labels for sentence in sentences for word in sentence)
+    def is_foreign_to(self, sentences: Sequence[Sentence]) -> bool:
+        """Whether they have labels, and not one of these."""
+        theirs = {word.label for sentence in sentences for word in sentence} - {"_"}
+        return bool(theirs) and theirs.isdisjoint(self.labels.items)
 
     def best_labels(self, scores: NDArray, is_root: NDArray) -> NDArray:
         """A root gets only a label seen on roots, and other words only one seen on other words."""
-        return (scores + self._penalties[is_root.astype(np.intp)]).argmax(axis=-1)
+        best = (scores + self._penalties[is_root.astype(np.intp)]).argmax(axis=-1)
+        return self._names[is_root.astype(np.intp), best]
+
+    @cached_property
+    def _ud_root(self) -> str | None:
+        """Under UD, the label that the root has and no other word, as this treebank spells it."""
+        relations = [label.partition(":")[0].lower() for label in self.labels.items]
+        if sum(relation in UD_RELATIONS for relation in relations) <= len(relations) / 2:
+            return None
+        return self.labels.items[relations.index("root")] if "root" in relations else "root"
 
     @cached_property
     def _penalties(self) -> NDArray:
-        allowed = [np.isin(self.labels.items, seen) for seen in (self.arc_labels, self.root_labels)]
+        """(other word or root, label): what is added to a score to rule that label out."""
+        on_arcs = [label for label in self.arc_labels if label != self._ud_root]
+        allowed = [np.isin(self.labels.items, seen) for seen in (on_arcs, self.root_labels)]
         return np.where(allowed, 0, -1e9).astype(np.float32)
+
+    @cached_property
+    def _names(self) -> NDArray:
+        """(other word or root, label): the string to give, whatever the treebank's slips were."""
+        names = np.array([self.labels.items] * 2, dtype=object)
+        if self._ud_root:
+            names[0, names[0] == self._ud_root] = "dep"  # only if training saw no other label
+            names[1] = self._ud_root
+        return names
 
     def to_dict(self) -> dict[str, Any]:
         plain = ("root_labels", "arc_labels", "head_final", "tokenizer")

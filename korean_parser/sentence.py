@@ -1,40 +1,21 @@
-"""Words and sentences: what readers produce, the parser fills in and writers print."""
+"""Sentences: what readers produce, the parser fills in and writers print."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from korean_parser.text.sentence_ends import sentence_ends
+from korean_parser.text.tokens import TOKENIZERS
+from korean_parser.views import conllu, drawing, phrases
+from korean_parser.word import Word
 from parsing_core.checks import checked_tokens
+from parsing_core.running_text import pieces
+from parsing_core.svg import Glosses, Svg
 
 if TYPE_CHECKING:
     import pandas
-
-    from korean_parser.views.phrases import Clause, Phrase
-
-
-@dataclass(slots=True)
-class Word:
-    """One node of a tree. `id` counts from 1, and `head` is another word's id, or 0 for the root.
-
-    `start` and `end` are character offsets into the text that was parsed. `confidence` is the
-    probability that the model gave to this head. As in CoNLL-U, `_` means unspecified.
-    """
-
-    id: int
-    form: str
-    start: int = 0
-    end: int = 0
-    head: int | None = None
-    label: str = "_"
-    upos: str = "_"
-    xpos: str = "_"
-    confidence: float | None = None
-    lemma: str = "_"
-    feats: str = "_"
-    deps: str = "_"
-    misc: str = "_"
 
 
 @dataclass(slots=True)
@@ -63,7 +44,7 @@ class Sentence:
         if "".join(text.split()) != "".join("".join(w.form for w in words).split()) or any(
             " " in word.form for word in words
         ):
-            text = "".join(w.form + " " * ("SpaceAfter=No" not in w.misc) for w in words)
+            text = "".join(w.form if "SpaceAfter=No" in w.misc else w.form + " " for w in words)
             text = text.removesuffix(" ")
         position = 0
         for word in words:
@@ -74,7 +55,7 @@ class Sentence:
         return cls(words, text, source=source)
 
     @classmethod
-    def from_tokens(cls, tokens: Sequence[str]) -> Sentence:
+    def from_tokens(cls, tokens: Iterable[str]) -> Sentence:
         return cls.from_words([Word(i, token) for i, token in enumerate(checked_tokens(tokens), 1)])
 
     def __len__(self) -> int:
@@ -93,30 +74,25 @@ class Sentence:
         ]
         return Sentence(words, self.text, self.start, source=self.source)
 
-    # The modules below import this one, so they are imported on use.
-
     @property
-    def clauses(self) -> list[Clause]:
+    def clauses(self) -> list[phrases.Clause]:
         """Each predicate, with its subject and object where the sentence states them."""
-        from korean_parser.views.phrases import clauses
-
-        return clauses(self)
+        return phrases.clauses(self.words, self._text_between)
 
     @property
-    def noun_phrases(self) -> list[Phrase]:
-        from korean_parser.views.phrases import noun_phrases
+    def noun_phrases(self) -> list[phrases.Phrase]:
+        return phrases.noun_phrases(self.words, self._text_between)
 
-        return noun_phrases(self)
+    def _text_between(self, start: int, end: int) -> str:
+        return self.text[start - self.start : end - self.start]
 
     def to_conllu(self, sent_id: str | None = None) -> str:
         """Unless a treebank gave it one, its id is `sent_id` or else made from its offset."""
-        from korean_parser.formats.conllu import to_conllu
-
-        return to_conllu(self, sent_id or f"s{self.start}")
+        if self.other_lines is None:
+            return conllu.new_block(self.words, sent_id or f"s{self.start}")
+        return conllu.treebank_block(self.words, self.other_lines)
 
     def to_svg(self) -> str:
-        from korean_parser.views.drawing import draw
-
         return draw(self)
 
     def to_records(self) -> list[dict[str, object]]:
@@ -146,6 +122,26 @@ class Sentence:
         return self.to_svg()
 
     def __str__(self) -> str:
-        from korean_parser.views.drawing import terminal_tree
+        return drawing.terminal_tree(self.words, self.text)
 
-        return terminal_tree(self)
+
+def split_sentences(chunks: Iterable[str], tokenizer: str = "ud") -> Iterator[Sentence]:
+    """Unparsed sentences of the joined chunks, with offsets into the text as given."""
+    for text, spans, start in pieces(chunks, sentence_ends, TOKENIZERS[tokenizer]):
+        yield Sentence.from_spans(text, spans, start)
+
+
+def draw(
+    sentences: Sentence | Iterable[Sentence],
+    titles: Iterable[str | None] = (),
+    *,
+    glosses: Glosses = None,
+    marked: Iterable[Collection[int]] = (),
+) -> Svg:
+    """One picture, with the sentences one below another. Arrows run from head to dependent.
+
+    `glosses` puts translations under the forms that it has. `marked` gives, for each sentence, the
+    ids of words whose arcs are to be red.
+    """
+    sentences = [sentences] if isinstance(sentences, Sentence) else sentences
+    return drawing.picture((s.words for s in sentences), titles, glosses or {}, marked)

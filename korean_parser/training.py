@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-import copy
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from korean_parser.evaluation.scoring import evaluate
-from korean_parser.features import FEATURES
 from korean_parser.formats import Treebank, read_corpus
-from korean_parser.parser import DECODERS, PACKAGE, Parser, load
-from korean_parser.scheme import Scheme
+from korean_parser.parser import DECODERS, Parser, load
 from korean_parser.sentence import Sentence
 from korean_parser.settings import PRESETS, Settings
+from korean_parser.text.own_features import WordFeatures
 from korean_parser.trees import are_trees
-from parsing_core.batching import WordRows
 from parsing_core.checks import MAX_SENTENCE_WORDS
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
-from parsing_core.runtime.network import Network
-from parsing_core.schedule import choose_settings, hold_out, training_run
+from parsing_core.runtime.saving import check_destination
+from parsing_core.schedule import hold_out
+from parsing_core.settings import choose_settings
 
 if TYPE_CHECKING:
     from keras.callbacks import Callback
@@ -40,6 +39,7 @@ def train(
     start_from: PathLike | Parser | None = None,
     epochs: int | None = None,
     seed: int = 0,
+    word_features: WordFeatures | None = None,
     word_layer: Callable[[dict[str, int]], Layer] | None = None,
     encoder: Callable[[], Layer] | None = None,
     attention: Callable[[], Layer] | None = None,
@@ -50,54 +50,68 @@ def train(
     """Train on a file, a catalogue name or sentences, and return the best epoch on `dev`.
 
     With `out`, the model is saved there, and an interrupted run resumes when it is repeated.
-    `word_layer`, `encoder` and `attention` make layers to use in place of the preset's; see
-    docs/api.md for what each is called with.
+    `word_features` add parts to Eq. 7. `word_layer`, `encoder` and `attention` make layers to use
+    in place of the preset's. See docs/extending.md for what each is called with.
     """
-    base = start_from if start_from is None or isinstance(start_from, Parser) else load(start_from)
+    if isinstance(start_from, Parser | None):
+        base = start_from
+    else:
+        base = load(start_from, word_features=word_features)
     settings = choose_settings(PRESETS, preset, base.settings if base else None, epochs)
-    with training_run(out, base.network if base else None) as checkpoint:
-        sentences = _only_trees(read_corpus(train, "train", encoding))
-        if dev is None:
-            sentences, dev_sentences = hold_out(sentences, seed)
-        else:
-            dev_sentences = _only_trees(read_corpus(dev, "dev", encoding))
+    if out is not None:
+        check_destination(out, base.network if base else None)
 
-        vocabularies = copy.deepcopy(base.features.vocabularies) if base else {}
-        features = FEATURES[settings.features](settings, vocabularies)
-        features.learn(sentences)
-        # A corpus with no label in common follows other conventions, which replace the model's.
-        same_scheme = base and base.scheme.shares_labels_with(sentences)
-        scheme = Scheme.from_dict(base.scheme.to_dict()) if base and same_scheme else Scheme()
-        scheme.learn(sentences)
-        decoder = DECODERS[settings.decoder](settings, scheme)
-        rows = WordRows(features.encode(sentences), [len(sentence) for sentence in sentences])
-        examples = [decoder.example(s, rows.sentence(i)) for i, s in enumerate(sentences)]
+    sentences = _only_trees(read_corpus(train, "train", encoding))
+    if dev is None:
+        sentences, dev_sentences = hold_out(sentences, seed)
+    else:
+        dev_sentences = _only_trees(read_corpus(dev, "dev", encoding))
+    if base:
+        word_features = word_features or base.features.own.functions
+        sentences = _with_labels_from(base, sentences)
+    decoder = DECODERS[settings.preset](
+        settings, base.description() if base else None, word_features
+    )
+    decoder.learn(sentences)
+    parser = Parser(decoder)
 
-        # Imported only now, as it takes seconds and a fault in the files should be told at once.
-        import keras
+    # Imported only now, as it takes seconds and a fault in the files should be told at once.
+    from parsing_core.training import train_network
 
-        from korean_parser.model import build_network
-        from parsing_core.training import copy_weights, fit
-
-        keras.utils.set_random_seed(seed)
-        model = build_network(features, decoder, rows.arrays, word_layer, encoder, attention)
-        if base:
-            copy_weights(base.model, model)
-        parser = Parser(features, decoder, Network(model, PACKAGE))
-        parser.history = fit(
-            model,
-            decoder.losses(),
-            examples,
-            lambda: evaluate(dev_sentences, parser).las_full,
-            settings.schedule,
-            seed=seed,
-            callbacks=callbacks,
-            checkpoint=checkpoint,
-            progress=progress,
-        )
-        if out is not None:
-            parser.save(out)
+    train_network(
+        parser,
+        sentences,
+        dev_sentences,
+        _dev_score,
+        base=base,
+        own_layers={"word_layer": word_layer, "encoder": encoder, "attention": attention},
+        out=out,
+        seed=seed,
+        callbacks=callbacks,
+        progress=progress,
+    )
     return parser
+
+
+def _with_labels_from(base: Parser, sentences: list[Sentence]) -> list[Sentence]:
+    """Where only heads are given, the base's own labels stop it from forgetting how to label."""
+    if any(word.label != "_" for sentence in sentences for word in sentence):
+        return sentences
+    keep_tags = base.settings.pos_tags == "given"
+    parses = base.parse_sentences(s.without_annotation(keep_tags) for s in sentences)
+    labelled = []
+    for sentence, parse in zip(sentences, parses, strict=True):
+        words = [
+            replace(word, label=guess.label) if word.head == guess.head else word
+            for word, guess in zip(sentence, parse, strict=True)
+        ]
+        labelled.append(replace(sentence, words=words))
+    return labelled
+
+
+def _dev_score(sentences: Sequence[Sentence], parser: Parser) -> float:
+    scores = evaluate(sentences, parser)
+    return scores.uas if "_" in scores.uas_by_label else scores.las_full
 
 
 def is_tree(sentence: Sentence) -> bool:

@@ -19,7 +19,7 @@ class Stacks:
         self.rows = np.arange(len(lengths))
         positions = np.arange(max(lengths) + 1)
         self.unattached = (positions > 0) & (positions <= np.array(lengths)[:, None])
-        self.heads = np.full(self.unattached.shape, NOBODY, np.int32)
+        self.heads: NDArray = np.full(self.unattached.shape, NOBODY, np.int32)
         self.latest_child = np.full(self.unattached.shape, NOBODY, np.int32)
         self.top = np.zeros(len(lengths), np.int32)
 
@@ -45,6 +45,12 @@ class Stacks:
         below = np.maximum(self.heads[self.rows, self.top], 0)
         self.top = np.where(pushed, pointed, below).astype(np.int32)
         return pushed
+
+    def keep(self, rows: NDArray) -> None:
+        """Go on with copies of these rows, as a beam search does."""
+        self.rows, self.top = np.arange(len(rows)), self.top[rows]
+        self.unattached, self.heads = self.unattached[rows], self.heads[rows]
+        self.latest_child = self.latest_child[rows]
 
 
 def oracle(heads: Sequence[int]) -> list[int]:

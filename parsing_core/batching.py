@@ -58,22 +58,25 @@ class WordRows:
         self.lengths = np.array(lengths)
         self.starts = np.cumsum(self.lengths) - self.lengths
 
-    def sentence(self, index: int) -> Arrays:
-        rows = slice(self.starts[index], self.starts[index] + self.lengths[index])
-        words = {name: array[rows] for name, array in self.arrays.items()}
-        return {**words, "mask": np.ones(self.lengths[index], bool)}
-
-    def batch(self, indices: list[int]) -> Arrays:
-        """Arrays (sentences, words, ...) padded with zeros, and the `mask` of real words."""
+    def batch(self, indices: Sequence[int] | NDArray, padding: int = 0) -> Arrays:
+        """Arrays (sentences, words, ...) padded on the right, and the `mask` of real words."""
         lengths = self.lengths[indices, None]
         positions = np.arange(lengths.max())
         mask = positions < lengths
-        rows = (self.starts[indices, None] + positions) * mask
-        batch = {name: array[rows] for name, array in self.arrays.items()}
+        rows = np.where(mask, self.starts[indices, None] + positions, 0)
+        batch = {name: _without_spare_columns(array[rows]) for name, array in self.arrays.items()}
         if not mask.all():
             for array in batch.values():
-                array[~mask] = 0
+                array[~mask] = padding
         return {**batch, "mask": mask}
+
+
+def _without_spare_columns(array: NDArray) -> NDArray:
+    """Syllables were padded to the longest word of all, and a batch's longest is much shorter."""
+    if array.ndim < 3 or array.dtype.kind != "i" or array[..., -1].any():
+        return array
+    longest = np.count_nonzero(array.any(axis=(0, 1)))
+    return np.ascontiguousarray(array[..., : max(longest, 1)])
 
 
 def once_per_form(forms: Iterable[str], encode: Callable[[list[str]], Arrays]) -> Arrays:
@@ -81,3 +84,9 @@ def once_per_form(forms: Iterable[str], encode: Callable[[list[str]], Arrays]) -
     distinct: dict[str, int] = {}
     rows = np.array([distinct.setdefault(form, len(distinct)) for form in forms])
     return {name: array[rows] for name, array in encode(list(distinct)).items()}
+
+
+def softmax(logits: NDArray) -> NDArray:
+    """Probabilities along the last axis of a batch's scores."""
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)

@@ -1,31 +1,20 @@
-"""Checks and batching for what a caller passes to a parser or a chunker."""
+"""Checks on what a caller passes to a parser or a chunker."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from numbers import Number
 from typing import TypeVar
 
-from parsing_core.batching import windows
 from parsing_core.errors import InputError
 
 MAX_SENTENCE_WORDS = 1000  # of a sentence that the user gives; running text is cut instead
 S = TypeVar("S", bound=Sized)  # either package's Sentence
 
 
-def analyse_texts(
-    texts: Iterable[object],
-    split: Callable[[str], Iterable[S]],
-    analyse: Callable[[Iterable[S]], Iterator[S]],
-    window_words: int,
-) -> Iterator[list[S]]:
-    """Analyse many texts in shared batches, and give each text its own sentences back."""
+def checked_texts(texts: Iterable[object]) -> Iterator[str]:
     if isinstance(texts, str):
         raise TypeError("give a list of texts here, not a single string")
-    split_texts = (list(split(_as_text(text))) for text in texts)
-    for window in windows(split_texts, lambda text: sum(map(len, text)), window_words):
-        results = analyse(chain.from_iterable(window))
-        for sentences in window:
-            yield list(islice(results, len(sentences)))
+    _refuse_table(texts, "texts")
+    return map(_as_text, texts)
 
 
 def _as_text(cell: object) -> str:
@@ -38,19 +27,41 @@ def _as_text(cell: object) -> str:
     raise TypeError(f"a text must be a string, not {type(cell).__name__}")
 
 
+def checked_tokens(tokens: Iterable[str]) -> list[str]:
+    if isinstance(tokens, str):
+        raise TypeError("give a list of words here, not a single string")
+    _refuse_table(tokens, "words")
+    words = list(tokens)
+    for word in words:
+        if not isinstance(word, str):
+            raise InputError(f"the word {word!r} is not a string; convert it, or remove it")
+        if not word.strip() or "\t" in word or "\n" in word:
+            raise InputError("a word is blank, or holds a tab or line break; remove it")
+    return words
+
+
+def _refuse_table(items: object, wanted: str) -> None:
+    """Looping over a data frame or a dictionary gives its keys, which nobody wants analysed."""
+    if isinstance(items, Mapping) or hasattr(items, "columns"):
+        remedy = 'give one column, as in table["text"], or a dictionary\'s values()'
+        raise InputError(f"a {type(items).__name__} is not a list of {wanted}; {remedy}")
+
+
 def check_length(sentence: S) -> S:
     if not 0 < len(sentence) <= MAX_SENTENCE_WORDS:
         source = getattr(sentence, "source", "")
+        where = f"{source}: " if source else ""
         raise InputError(
-            f"{source}{source and ': '}a sentence has {len(sentence):,} words, and must have 1 to "
+            f"{where}a sentence has {len(sentence):,} words, and must have 1 to "
             f"{MAX_SENTENCE_WORDS:,}; mark where sentences end, or read it with --input text"
         )
     return sentence
 
 
-def checked_tokens(tokens: Sequence[str]) -> Sequence[str]:
-    if isinstance(tokens, str):
-        raise TypeError("give a list of words here, not a single string")
-    if any(not token.strip() or "\t" in token or "\n" in token for token in tokens):
-        raise InputError("a word is blank, or holds a tab or line break; remove it")
-    return tokens
+def check_distinct(gold: Sequence[object], predicted: Sequence[object]) -> None:
+    """Analysing works in place, so it is easy to overwrite the gold and then score 100."""
+    if not set(map(id, gold)).isdisjoint(map(id, predicted)):
+        raise InputError(
+            "these are the gold sentences themselves, so the model has overwritten their labels; "
+            "read them again and call `evaluate`, or analyse `sentence.without_annotation()`"
+        )

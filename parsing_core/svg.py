@@ -76,6 +76,6 @@ def text_width(content: str, size: int) -> int:
 
 def text(x: int, y: int, content: str, size: int, colour: str, extra: str = "") -> str:
     # Notebooks would typeset $x$ as mathematics unless told to leave it.
-    ignore = ' class="tex2jax_ignore mathjax_ignore"' * ("$" in content)
+    ignore = ' class="tex2jax_ignore mathjax_ignore"' if "$" in content else ""
     shown = escape(CONTROL.sub("", content))
     return f'<text x="{x}" y="{y}" font-size="{size}" fill="{colour}"{extra}{ignore}>{shown}</text>'

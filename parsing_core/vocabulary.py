@@ -1,8 +1,8 @@
 """Strings to integers and back."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from itertools import repeat
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,14 @@ class Vocabulary:
 
     def ids(self, items: Iterable[str]) -> NDArray:
         return np.fromiter(map(self._ids.get, items, repeat(self.unknown_id)), np.int32)
+
+    def padded_ids(self, rows: Sequence[Sequence[str]]) -> NDArray:
+        """A row of ids for each row of strings, padded on the right."""
+        lengths = np.array([len(row) for row in rows])
+        real = np.arange(max(lengths.max(), 1)) < lengths[:, None]
+        ids = np.full(real.shape, PADDING, np.int32)
+        ids[real] = self.ids(chain.from_iterable(rows))
+        return ids
 
     def grow(self, counts: Counter[str], min_count: int = 1, most: int | None = None) -> None:
         """Add up to `most` new strings, commonest first. Existing ids stay as they are."""

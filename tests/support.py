@@ -31,7 +31,9 @@ def tiny_parser_settings(preset, **changes):
 
 def tiny_chunker_settings(preset, **changes):
     sizes = {"units": 16, "word_units": 16}
-    return replace(getattr(khasi_chunker, preset.upper()), **{**OVERFIT, **sizes, **changes})
+    settings = replace(getattr(khasi_chunker, preset.upper()), **changes)
+    used = {k: v for k, v in {**OVERFIT, **sizes}.items() if k not in settings.unused()}
+    return replace(settings, **{**used, **changes})
 
 
 def run_python(*arguments, **options):

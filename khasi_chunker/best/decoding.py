@@ -1,12 +1,9 @@
-"""The network of `best`: it reads words, and predicts POS tags and chunks together."""
-
-from __future__ import annotations
+"""The tagger of `best`: it reads words, and predicts POS tags and chunks together."""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,22 +12,18 @@ from khasi_chunker.bio import penalties
 from khasi_chunker.features import AFFIX_COUNT, affixes
 from khasi_chunker.paper.transformation import restore, transform
 from khasi_chunker.sentence import Sentence
-from khasi_chunker.tagger import LayerMaker, Tagger, Tags
+from khasi_chunker.tagger import Tagger
 from khasi_chunker.viterbi import viterbi
-from parsing_core.batching import Arrays, once_per_form
+from parsing_core.batching import Arrays, once_per_form, softmax
 from parsing_core.runtime.network import Network
 from parsing_core.vocabulary import IGNORED, count_affixes
 
-if TYPE_CHECKING:
-    import keras
-
-    from parsing_core.training import Losses
-
 UNSEEN_PAIR = 1e-3  # the odds of a POS tag and a chunk tag that training never saw together
-POS_WIDTH = 64
 
 
 class JointTagger(Tagger):
+    network_module = "khasi_chunker.best.network"
+
     def learn(self, sentences: Sequence[Sentence]) -> None:
         settings = self.settings
         if "words" in settings.features:
@@ -58,81 +51,31 @@ class JointTagger(Tagger):
         ids = self.affixes.ids(chain.from_iterable([affixes(form, use_capitals) for form in forms]))
         return {"affixes": ids.reshape(-1, AFFIX_COUNT)}
 
-    def targets(self, sentence: Sentence) -> Arrays:
-        unknown = ["_"] * len(sentence)  # in no vocabulary, so it counts in no loss
-        targets = {"chunks": self.labels.ids(sentence.tags or unknown)}
-        if self._predicts_pos:
-            targets["pos"] = self.pos.ids(sentence.pos or unknown)
+    def targets(self, sentences: Sequence[Sentence]) -> Arrays:
+        # A missing tag is `_`, which is in no vocabulary, so it counts in no loss.
+        targets = {"chunks": self.labels.ids(t for s in sentences for t in s.tags or "_" * len(s))}
+        if self.predicts_pos:
+            targets["pos"] = self.pos.ids(t for s in sentences for t in s.pos or "_" * len(s))
         return targets
 
-    def build(self, word_layer: LayerMaker, encoder: LayerMaker) -> keras.Model:
-        import keras
-
-        from khasi_chunker.layers import CRF, AffixEmbedding, BiLSTMEncoder
-        from parsing_core.layers.base import ids_input, named, word_mask
-
-        settings = self.settings
-        inputs, parts = {"mask": word_mask()}, []
-        if "words" in settings.features:
-            inputs["affixes"] = ids_input("affixes", AFFIX_COUNT)
-            rows = len(self.affixes)
-            if word_layer:
-                embed = word_layer({"affixes": rows})
-            else:
-                embed = AffixEmbedding(
-                    rows,
-                    settings.embedding_width,
-                    settings.word_units,
-                    settings.feature_dropout,
-                    settings.rare_dropout,
-                    mask_zero=False,  # the mask is an input, so that the export can do without it
-                )
-            parts.append(named(embed, "word_layer")(inputs["affixes"]))
-        if "pos" in settings.features:
-            inputs["pos_ids"] = ids_input("pos_ids")
-            as_large_as_words = keras.initializers.RandomNormal(stddev=1.0)
-            embed = keras.layers.Embedding(len(self.pos_inputs), POS_WIDTH, as_large_as_words)
-            parts.append(named(embed, "pos_layer")(inputs["pos_ids"]))
-        words = keras.layers.concatenate(parts) if len(parts) > 1 else parts[0]
-
-        if encoder:
-            encode = encoder()
-        else:
-            encode = BiLSTMEncoder(settings.units, settings.depth, settings.dropout, residual=True)
-        states = named(encode, "encoder")(words, mask=inputs["mask"])
-        emissions = keras.layers.Dense(len(self.labels), name="emissions")(states)
-        chunks, transitions = CRF(return_transitions=True, name="crf")(emissions)
-        outputs = {"chunks": chunks, "transitions": transitions}
-        if self._predicts_pos:
-            outputs["pos"] = keras.layers.Dense(len(self.pos), name="pos")(states)
-        return keras.Model(inputs, outputs, name="khasi_chunker")
-
-    def losses(self, model: keras.Model) -> Losses:
-        from khasi_chunker.layers import CRFLoss
-        from parsing_core.training import WordLoss
-
-        losses = {"chunks": (CRFLoss(model.get_layer("crf")), 1.0)}
-        if self._predicts_pos:
-            losses["pos"] = (WordLoss(), self.settings.tag_weight)
-        return losses
-
-    def decode(self, network: Network, batch: Arrays) -> tuple[Tags | None, Tags]:
-        scores = network.engine(batch)
+    def decode(self, network: Network, batch: Arrays) -> dict[str, list]:
+        scores = network.run(batch)
         first, following = self._bio_penalties
         emissions = scores["chunks"].copy()
         emissions[:, 0] += first
-        if self._predicts_pos:
+        if self.predicts_pos:
             # The two outputs must agree: a chunk tag is as likely as the POS tags that go with it.
             pos_odds = np.exp(scores["pos"] - scores["pos"].max(axis=-1, keepdims=True))
             emissions += np.log(pos_odds @ self._go_together)
         paths = viterbi(emissions, scores["transitions"] + following, batch["mask"].sum(axis=1))
-        if not self._predicts_pos:
-            return None, self.labels.names(paths)
-        pos = (pos_odds * self._go_together.T[paths]).argmax(axis=-1)
-        return self.pos.names(pos), self.labels.names(paths)
+        confidence = np.take_along_axis(softmax(emissions), paths[..., None], axis=-1)[..., 0]
+        decoded = {"tags": self.labels.names(paths), "confidence": confidence.tolist()}
+        if self.predicts_pos:
+            decoded["pos"] = self.pos.names((pos_odds * self._go_together.T[paths]).argmax(axis=-1))
+        return decoded
 
     @property
-    def _predicts_pos(self) -> bool:
+    def predicts_pos(self) -> bool:
         return len(self.pos) > 0 and "pos" not in self.settings.features
 
     @cached_property

@@ -9,7 +9,7 @@ from khasi_chunker.chunker import Chunker
 from khasi_chunker.evaluation.scoring import gold_and_chunked
 from khasi_chunker.formats import Corpus
 from khasi_chunker.paper.hmm import HmmChunker
-from khasi_chunker.views.drawing import draw
+from khasi_chunker.sentence import draw
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
 from parsing_core.svg import Glosses, Svg

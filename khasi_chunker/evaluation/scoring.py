@@ -1,6 +1,6 @@
 """Precision, recall and F1 of chunks, counted as conlleval counts them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from khasi_chunker.chunker import Chunker, load
 from khasi_chunker.formats import Corpus, read_corpus
 from khasi_chunker.paper.hmm import HmmChunker
 from khasi_chunker.sentence import Sentence
+from parsing_core.checks import check_distinct
 from parsing_core.errors import InputError
 from parsing_core.evaluation.matching import Matches, as_dicts, match, match_by, matches_table
 from parsing_core.files.text import PathLike
@@ -52,15 +53,20 @@ def evaluate(
     Only a model that reads POS tags is given the gold ones. With `predict_pos` its own HMM tagger
     supplies them instead, which is the cascade of the paper's Tables 4 and 5.
     """
-    return score(*gold_and_chunked(gold, model, predict_pos, np_vp, encoding))
+    truths, guesses, predicted_pos = gold_and_chunked(gold, model, predict_pos, np_vp, encoding)
+    scores = score(truths, guesses, predicted_pos)
+    if not scores.chunks:
+        remedy = "write B-TYPE, I-TYPE or O after each word. For POS tags alone, call `score`"
+        raise InputError(f"{truths[0].source or 'the test data'}: there are no chunks; {remedy}")
+    return scores
 
 
 def gold_and_chunked(
     gold: Corpus,
     model: PathLike | Chunker | HmmChunker,
-    predict_pos: bool,
-    np_vp: bool,
-    encoding: str | None,
+    predict_pos: bool = False,
+    np_vp: bool = False,
+    encoding: str | None = None,
 ) -> tuple[list[Sentence], list[Sentence], bool]:
     """The gold sentences, the model's, and whether it predicted their POS tags."""
     chunker = model if isinstance(model, Chunker | HmmChunker) else load(model)
@@ -92,8 +98,12 @@ class _Chunk(NamedTuple):
     end: int
 
 
-def score(gold: Sequence[Sentence], chunked: Sequence[Sentence], score_pos: bool = True) -> Scores:
+def score(gold: Iterable[Sentence], chunked: Iterable[Sentence], score_pos: bool = True) -> Scores:
     """Compare two analyses of the same words. Chunks count where the gold sentence has tags."""
+    gold, chunked = list(gold), list(chunked)
+    check_distinct(gold, chunked)
+    if list(map(len, gold)) != list(map(len, chunked)):
+        raise InputError("the two analyses have different words; chunk the gold sentences' words")
     expected, found, pos_right = [], [], []
     for index, (truth, guess) in enumerate(zip(gold, chunked, strict=True)):
         if truth.tags:

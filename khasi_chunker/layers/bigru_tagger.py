@@ -11,11 +11,35 @@ from parsing_core.vocabulary import PADDING
 class BiGRUTagger(keras.layers.Layer):
     """Tham's network: an embedding, a GRU in each direction (Fig. 3) and a score for each label.
 
-    ids (sentences, words) -> logits (sentences, words, labels); id 0 is padding, and is masked.
+        u = σ(W_u [h_t-1, x_t])              the update gate (Eqs. 3 to 6)
+        r = σ(W_r [h_t-1, x_t])              the reset gate
+        ĥ = tanh(W_h [r * h_t-1, x_t])       the candidate
+        h_t = (1 - u) * h_t-1 + u * ĥ
 
-    Keras's GRU is Eqs. 3 to 6 with two differences that do not change what it can learn: its
-    update gate is 1 - u, and it applies the reset gate r after the matrix W_hh, as cuDNN needs.
-    `embedding` and `encoder` replace the first two stages with layers of your own.
+    Keras's GRU differs twice: its update gate is 1 - u, and it applies the reset gate after the
+    matrix and not before, as cuDNN needs.
+
+    Args:
+        symbols: The number of input ids, with 0 for padding.
+        labels: The number of labels.
+        units: Of each direction.
+        bidirectional: If not, there is only the forward GRU of the paper's Table 1.
+        width: The length of x_t.
+        dropout: The share of h_t that training drops.
+        embedding: A layer to use in place of the embedding.
+        encoder: A layer to use in place of the GRUs, called as `encoder(x, mask=mask)`.
+
+    Call arguments:
+        ids: Integers, (sentences, words).
+        mask: Booleans of the same shape. By default, id 0 is masked.
+        training: Whether to drop.
+
+    Returns:
+        Logits, (sentences, words, labels).
+
+    Example:
+        >>> tuple(BiGRUTagger(symbols=6, labels=4, units=8)(np.array([[2, 5, 3, 0]])).shape)
+        (1, 4, 4)
     """
 
     def __init__(
@@ -37,8 +61,9 @@ class BiGRUTagger(keras.layers.Layer):
         if encoder is None:
             gru = keras.layers.GRU(units, return_sequences=True, dtype=policy)
             encoder = keras.layers.Bidirectional(gru, dtype=policy) if bidirectional else gru
+            encoder = passing_mask(encoder)
         self.embedding = embedding or keras.layers.Embedding(symbols, width, dtype=policy)
-        self.encoder = passing_mask(encoder)
+        self.encoder = encoder
         self.drop = keras.layers.Dropout(dropout, dtype=policy)
         self.classify = keras.layers.Dense(labels, dtype=policy)
 

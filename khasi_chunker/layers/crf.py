@@ -13,26 +13,44 @@ from parsing_core.layers.base import Shape, Tensor, config_with
 class CRF(keras.layers.Layer):
     """A linear-chain conditional random field over a tagger's scores.
 
-    A sequence scores the sum of its tags' emissions and of the transitions between neighbours.
-    The layer owns the transitions; emissions (sentences, words, tags) and their mask pass through.
+        P(tags) ∝ exp(Σ emissions[t, tag_t] + Σ transitions[tag_t-1, tag_t])
 
-        crf = CRF()
-        model = keras.Model(ids, crf(keras.layers.Dense(tags)(states)))
-        model.compile("adam", CRFLoss(crf))  # targets: tag ids, padded on the right with -1
-        paths = crf.decode(model.predict(ids), lengths)
+    The layer owns the transitions. `CRFLoss` trains them, and `decode` finds the best tags.
+
+    Args:
+        return_transitions: Whether they are a second output, so that an export carries them.
+
+    Call arguments:
+        emissions: Scores, (sentences, words, tags).
+
+    Returns:
+        The emissions as they are, with their mask; then perhaps the transitions, (tags, tags).
+
+    Example:
+        >>> crf, emissions = CRF(), np.array([[[0, 2], [1, 0]]], "float32")
+        >>> _ = crf(emissions)
+        >>> crf.decode(emissions).tolist()
+        [[1, 0]]
+        >>> crf.set_weights([np.array([[0, 0], [-9, 0]])])  # now tag 0 can hardly follow tag 1
+        >>> crf.decode(emissions).tolist()
+        [[1, 1]]
     """
 
     def __init__(self, return_transitions: bool = False, **kwargs: Any) -> None:
         # Sums over whole sentences are too large for half precision.
         super().__init__(**{**kwargs, "dtype": "float32"})
         self.return_transitions = return_transitions
+        # TensorFlow's XLA, the default on a GPU, has no gradient for a loop of open length.
+        self.supports_jit = keras.backend.backend() != "tensorflow"
 
     def build(self, emissions_shape: Shape) -> None:
         tags = emissions_shape[-1]
         self.transitions = self.add_weight((tags, tags), "zeros", name="transitions")  # from, to
 
     def call(self, emissions: Tensor) -> Tensor:
-        return (emissions, self.transitions * 1) if self.return_transitions else emissions
+        if not self.return_transitions:
+            return emissions
+        return emissions, ops.convert_to_tensor(self.transitions)  # an output cannot be a variable
 
     def log_likelihood(self, tags: Tensor, emissions: Tensor) -> Tensor:
         """log P(tags) for each sentence; 0 for one that is all padding."""
@@ -72,7 +90,25 @@ class CRF(keras.layers.Layer):
 class CRFLoss(keras.losses.Loss):
     """Negative log-likelihood per word under a CRF layer.
 
-    Keras cannot save the link to the layer, so compile a reloaded model again to train it further.
+        loss = -Σ log P(tags) / words
+
+    Args:
+        crf: The layer. Keras cannot save this link, so compile a reloaded model again to train it.
+
+    Call arguments:
+        tags: Ids, (sentences, words), padded on the right with -1.
+        emissions: The layer's output, (sentences, words, tags).
+
+    Returns:
+        One number.
+
+    Example:
+        >>> ids, crf = keras.Input((None,), dtype="int32"), CRF()
+        >>> model = keras.Model(ids, crf(keras.layers.Embedding(5, 2, "zeros")(ids)))
+        >>> model.compile("adam", CRFLoss(crf))
+        >>> loss = model.train_on_batch(np.array([[2, 3, 0]]), np.array([[0, 1, -1]]))
+        >>> round(float(loss), 3)  # log 2, as the two tags start out equally likely
+        0.693
     """
 
     def __init__(self, crf: CRF | None = None, **kwargs: Any) -> None:

@@ -1,39 +1,36 @@
-"""The network of `paper`: a BiGRU from POS tags to `POS.CHUNK` labels."""
-
-from __future__ import annotations
+"""The tagger of `paper`: POS tags become padded ids, and scores become `POS.CHUNK` labels."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from numpy.typing import NDArray
 
 from khasi_chunker.bio import repaired
 from khasi_chunker.paper.transformation import restore, transform
 from khasi_chunker.sentence import Sentence
-from khasi_chunker.tagger import LayerMaker, Tagger, Tags
-from parsing_core.batching import Arrays, pad
-from parsing_core.errors import InputError
+from khasi_chunker.tagger import Tagger
+from parsing_core.batching import Arrays, pad, softmax
 from parsing_core.runtime.network import Network
 from parsing_core.vocabulary import Labels
 
-if TYPE_CHECKING:
-    import keras
-
-    from parsing_core.training import Losses
-
 
 class TransformedTagger(Tagger):
+    network_module = "khasi_chunker.paper.network"
+
+    @property
+    def outputs(self) -> Labels:
+        """What the network chooses from: `POS.CHUNK` or, to see what that adds, chunk tags."""
+        return self.pairs if self.settings.transform else self.labels
+
     def learn(self, sentences: Sequence[Sentence]) -> None:
-        if self.settings.features != "pos":
-            raise InputError("preset paper reads POS tags alone; to read words, use preset best")
-        self.pos_inputs.grow(Counter(tag for s in sentences for tag in s.pos or ()))
-        self.pos = Labels(self.pos_inputs.items)
-        self.labels.grow(Counter(tag for s in sentences for tag in s.tags or ()))
-        self.pairs.grow(Counter(label for s in sentences for label in _labels(s)))
+        pos, tags = _pos(sentences), _tags(sentences)
+        self.pos_inputs.grow(Counter(pos), self.settings.min_count, self.settings.max_new_features)
+        self.pos.grow(Counter(pos))
+        self.labels.grow(Counter(tags))
+        self.pairs.grow(Counter(transform(pos, tags)))
 
     def encode(self, sentences: Sequence[Sentence]) -> Arrays:
-        return {"pos_ids": self.pos_inputs.ids(tag for s in sentences for tag in s.pos or ())}
+        return {"pos_ids": self.pos_inputs.ids(_pos(sentences))}
 
     def padded(self, sentences: Sequence[Sentence], length: int = 0) -> NDArray:
         """The paper's input matrix: ids, zero-padded on the right to the longest sentence.
@@ -43,39 +40,25 @@ class TransformedTagger(Tagger):
         """
         return pad([self.encode([sentence])["pos_ids"] for sentence in sentences], length=length)
 
-    def targets(self, sentence: Sentence) -> Arrays:
-        return {"labels": self.pairs.ids(_labels(sentence))}
+    def targets(self, sentences: Sequence[Sentence]) -> Arrays:
+        labels = _tags(sentences)
+        if self.settings.transform:
+            labels = transform(_pos(sentences), labels)
+        return {"labels": self.outputs.ids(labels)}
 
-    def build(self, word_layer: LayerMaker, encoder: LayerMaker) -> keras.Model:
-        import keras
-
-        from khasi_chunker.layers import BiGRUTagger
-        from parsing_core.layers.base import ids_input, word_mask
-
-        settings = self.settings
-        inputs = {"pos_ids": ids_input("pos_ids"), "mask": word_mask()}
-        tagger = BiGRUTagger(
-            len(self.pos_inputs),
-            len(self.pairs),
-            settings.units,
-            settings.bidirectional,
-            settings.embedding_width,
-            settings.dropout,
-            embedding=word_layer({"pos_ids": len(self.pos_inputs)}) if word_layer else None,
-            encoder=encoder() if encoder else None,
-            name="tagger",
-        )
-        return keras.Model(inputs, {"labels": tagger(inputs["pos_ids"], mask=inputs["mask"])})
-
-    def losses(self, model: keras.Model) -> Losses:
-        from parsing_core.training import WordLoss
-
-        return {"labels": (WordLoss(), 1.0)}
-
-    def decode(self, network: Network, batch: Arrays) -> tuple[None, Tags]:
-        labels = self.pairs.names(network.engine(batch)["labels"].argmax(axis=-1))
-        return None, [repaired(restore(row)[1]) for row in labels]
+    def decode(self, network: Network, batch: Arrays) -> dict[str, list]:
+        """Each word takes its likeliest label, of which the chunk half stands."""
+        probabilities = softmax(network.run(batch)["labels"])
+        rows = self.outputs.names(probabilities.argmax(axis=-1))
+        if self.settings.transform:
+            rows = [restore(labels)[1] for labels in rows]
+        confidence = probabilities.max(axis=-1).tolist()
+        return {"tags": [repaired(tags) for tags in rows], "confidence": confidence}
 
 
-def _labels(sentence: Sentence) -> list[str]:
-    return transform(sentence.pos or [], sentence.tags or [])
+def _pos(sentences: Sequence[Sentence]) -> list[str]:
+    return [tag for sentence in sentences for tag in sentence.pos or ()]
+
+
+def _tags(sentences: Sequence[Sentence]) -> list[str]:
+    return [tag for sentence in sentences for tag in sentence.tags or ()]

@@ -152,6 +152,8 @@ class HmmTagger:
 
     def tag(self, forms: Sequence[str]) -> list[str]:
         known, symbols = self.hmm.emissions, []
+        if not known:
+            raise InputError("this HMM tagger has seen no POS tags; give it sentences with some")
         for form in forms:
             typed, plain = _symbol(form, self.use_capitals), _symbol(form, False)
             # A known word that is capitalised for the first time is still that word.
@@ -173,6 +175,8 @@ class HmmChunker:
         for sentence in sentences:
             if sentence.pos and sentence.tags:
                 self.hmm.count(sentence.pos, transform(sentence.pos, sentence.tags))
+        if not self.hmm.emissions:
+            raise InputError("the HMM chunker needs sentences with both POS and chunk tags")
 
     def chunk_sentences(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         """Fill in the chunk tags of sentences that have POS tags."""

@@ -1,81 +1,58 @@
 """The decoder of `best`: every word points at its head, all in one pass."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from korean_parser.scheme import Scheme
+from korean_parser.decoder import Decoder
 from korean_parser.sentence import Sentence
-from korean_parser.settings import Settings
 from korean_parser.trees import best_trees
 from parsing_core.batching import Arrays, Example
 from parsing_core.runtime.network import Network
-
-if TYPE_CHECKING:
-    from parsing_core.training import Losses
+from parsing_core.vocabulary import Labels
 
 LIKELIEST = -1  # as a `heads` input: label the arc that the network itself finds likeliest
 
 
-class HeadSelection:
-    exportable = True
+class HeadSelection(Decoder):
+    """Inside the network, a head is a position from 0, and the root points at itself."""
 
-    def __init__(self, settings: Settings, scheme: Scheme) -> None:
-        self.settings, self.scheme = settings, scheme
-        self.tags = {name: tags for name, tags in scheme.tags.items() if len(tags)}
+    network_module = "korean_parser.best.network"
 
-    def connect(self, states: Any, mask: Any, attention: Any = None) -> tuple[dict, dict]:
-        """The further inputs and the outputs of a network whose encoder gives `states`."""
-        import keras
+    @property
+    def tags(self) -> dict[str, Labels]:
+        """The kinds of POS tag that the treebank has, which are predicted alongside."""
+        return {name: tags for name, tags in self.scheme.tags.items() if len(tags)}
 
-        from korean_parser.layers import ArcScorer, LabelScorer
-        from parsing_core.layers.base import ids_input, named
-
-        settings = self.settings
-        heads = ids_input("heads")
-        attention = attention or ArcScorer(settings.arc_units, settings.dropout)
-        arcs = named(attention, "attention")(states, mask=mask)
-        labeller = LabelScorer(
-            len(self.scheme.labels), settings.label_units, settings.dropout, name="labeller"
-        )
-        outputs = {"arcs": arcs, "labels": labeller(states, states, heads, arcs)}
-        if self.tags:
-            hidden = keras.layers.Dense(96, "relu", name="tag_hidden")(states)
-            for name, tags in self.tags.items():
-                outputs[name] = keras.layers.Dense(len(tags), name=name)(hidden)
-        return {"heads": heads}, outputs
-
-    def losses(self) -> Losses:
-        from parsing_core.training import WordLoss
-
-        weights = {"arcs": 1.0, "labels": 1.0, **dict.fromkeys(self.tags, self.settings.tag_weight)}
-        return {name: (WordLoss(), weight) for name, weight in weights.items()}
-
-    def example(self, sentence: Sentence, features: Arrays) -> Example:
-        heads = np.array([(word.head or word.id) - 1 for word in sentence], np.int32)
-        targets = {"arcs": heads, "labels": self.scheme.labels.ids(w.label for w in sentence)}
+    def targets(self, sentences: Sequence[Sentence]) -> Arrays:
+        words = [word for sentence in sentences for word in sentence.words]
+        targets = super().targets(sentences)
         for name, tags in self.tags.items():
-            targets[name] = tags.ids(getattr(word, name) for word in sentence)
-        return {**features, "heads": heads}, targets
+            targets[name] = tags.ids(getattr(word, name) for word in words)
+        return targets
+
+    def teach(self, inputs: Arrays, targets: Arrays) -> Example:
+        """The labeller is shown the gold arcs."""
+        heads = targets.pop("heads")
+        own_position = np.arange(heads.shape[1], dtype=np.int32)
+        arcs = np.select([heads > 0, heads == 0], [heads - 1, own_position], default=heads)
+        return {**inputs, "heads": arcs}, {"arcs": arcs, **targets}
 
     def decode(self, network: Network, batch: Arrays) -> Arrays:
-        """Each word's head (as in `trees`), label, confidence and tags."""
         mask = batch["mask"]
-        scores = network.engine({**batch, "heads": np.full(mask.shape, LIKELIEST, np.int32)})
+        scores = network.run({**batch, "heads": np.full(mask.shape, LIKELIEST, np.int32)})
         arcs, heads = scores["arcs"], np.zeros(mask.shape, np.intp)
         lengths = mask.sum(axis=1)
         for n in set(lengths.tolist()):
             rows = lengths == n
             heads[rows, :n] = best_trees(arcs[rows, :n, :n], self.scheme.head_final)
-        # The few arcs that had to move to make a tree keep the label scores of their first choice.
-        # Running the network again for them would cost 5% of the speed, and gain 0.1 LAS.
-        labels = self.scheme.best_labels(scores["labels"], heads == np.arange(mask.shape[1]))
+        is_root = heads == np.arange(mask.shape[1])
         chosen = np.take_along_axis(arcs, heads[..., None], axis=-1)
         return {
-            "heads": heads,
-            "labels": labels,
+            "heads": np.where(is_root, 0, heads + 1),
+            # The few arcs that had to move to make a tree keep their first choice's label scores.
+            # Running the network again for them would cost 5% of the speed, and gain 0.1 LAS.
+            "labels": self.scheme.best_labels(scores["labels"], is_root),
             "confidence": 1 / np.exp(np.minimum(arcs - chosen, 50)).sum(axis=-1),
             **{name: scores[name].argmax(axis=-1) for name in self.tags},
         }

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from korean_parser.evaluation.scoring import gold_and_parsed
 from korean_parser.formats import Treebank
 from korean_parser.parser import Parser
-from korean_parser.sentence import Word
-from korean_parser.views.drawing import draw
+from korean_parser.sentence import draw
+from korean_parser.word import Word
 from parsing_core.files.text import PathLike
 from parsing_core.svg import Glosses, Svg
 

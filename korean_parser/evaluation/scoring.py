@@ -2,13 +2,14 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from korean_parser.formats import Treebank, read_corpus
 from korean_parser.parser import Parser, load
 from korean_parser.sentence import Sentence
+from parsing_core.checks import check_distinct
 from parsing_core.errors import InputError
 from parsing_core.evaluation.matching import Matches, as_dicts, match, match_by, matches_table
 from parsing_core.files.text import PathLike
@@ -72,7 +73,7 @@ def gold_and_parsed(
         message = "%d gold sentences lack heads and count as errors; the first is at %s."
         logger.warning(message, len(headless), headless[0].source)
     parser = model if isinstance(model, Parser) else load(model)
-    if not parser.scheme.shares_labels_with(sentences):
+    if parser.scheme.is_foreign_to(sentences):
         logger.warning(
             "The model knows none of these labels; choose one with the same conventions."
         )
@@ -83,8 +84,10 @@ def gold_and_parsed(
     return sentences, list(parser.parse_sentences(blank))
 
 
-def score(gold: Sequence[Sentence], parsed: Sequence[Sentence]) -> Scores:
+def score(gold: Iterable[Sentence], parsed: Iterable[Sentence]) -> Scores:
     """Compare two analyses of the same text. They may split it differently."""
+    gold, parsed = list(gold), list(parsed)
+    check_distinct([s.words for s in gold], [s.words for s in parsed])
     expected, found = _arcs(gold), _arcs(parsed)
     unlabelled, labelled = ("word", "head"), ("word", "head", "label")
 

@@ -4,10 +4,10 @@ Lines that are not words are kept as written, so that a treebank comes back unto
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 
-from korean_parser.sentence import Sentence, Word
+from korean_parser.sentence import Sentence
+from korean_parser.word import Word
 from parsing_core.files.columns import blocks
 from parsing_core.files.text import NumberedLine, TextFile
 
@@ -56,33 +56,3 @@ def read_word(
     if not re.fullmatch(r"-?[0-9]{1,9}", head):
         raise file.error(line, f"the head is {head[:20]!r}; give a word's number, or 0 for root")
     return Word(expected, form, head=int(head), label=label)
-
-
-def to_conllu(sentence: Sentence, sent_id: str) -> str:
-    """The sentence's lines, and the blank line that ends it."""
-    if sentence.other_lines is None:
-        return _new_sentence(sentence, sent_id)
-    lines = list(sentence.other_lines.get(0, ()))
-    for word in sentence.words:
-        lines.append(_row(word, word.misc))
-        lines += sentence.other_lines.get(word.id, ())
-    return "\n".join(lines) + "\n\n"
-
-
-def _new_sentence(sentence: Sentence, sent_id: str) -> str:
-    rows, text = [], []
-    starts = [word.start for word in sentence.words[1:]] + [-1]
-    for word, next_start in zip(sentence.words, starts, strict=True):
-        joined = word.end == next_start
-        rows.append(_row(word, "SpaceAfter=No" if joined else word.misc))
-        text.append(word.form if joined else word.form + " ")
-    header = f"# sent_id = {sent_id}\n# text = {''.join(text).rstrip()}\n"
-    return unicodedata.normalize("NFC", header + "\n".join(rows) + "\n\n")  # as UD requires
-
-
-def _row(w: Word, misc: str) -> str:
-    head = "_" if w.head is None else w.head
-    return (
-        f"{w.id}\t{w.form}\t{w.lemma}\t{w.upos}\t{w.xpos}\t{w.feats}\t"
-        f"{head}\t{w.label}\t{w.deps}\t{misc}"
-    )

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from korean_parser.formats.conllu import read_word
-from korean_parser.sentence import Sentence, Word
+from korean_parser.sentence import Sentence
+from korean_parser.word import Word
 from parsing_core.files.columns import blocks
 from parsing_core.files.text import NumberedLine, TextFile
 

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from korean_parser.sentence import Sentence, Word
+from korean_parser.sentence import Sentence
+from korean_parser.word import Word
 from parsing_core.checks import checked_tokens
 from parsing_core.errors import InputError
 from parsing_core.files.text import TextFile

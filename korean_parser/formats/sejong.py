@@ -11,7 +11,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from korean_parser.sentence import Sentence, Word
+from korean_parser.sentence import Sentence
+from korean_parser.word import Word
 from parsing_core.checks import MAX_SENTENCE_WORDS
 from parsing_core.errors import InputError
 from parsing_core.files.columns import check_lines

@@ -13,10 +13,26 @@ DISTANCES = 2 * MAX_DISTANCE + 1
 class ArcScorer(keras.layers.Layer):
     """Score every word as the head of every word. The root is the word that picks itself.
 
-    words (sentences, words, features) -> logits (sentences, word, candidate head)
+        score(i, j) = (U child_i + u) · head_j / √units + distance(child_i)[j - i]
 
-    The score is a product of two views of the words, as in Dozat and Manning's biaffine parser,
-    plus the word's own preference for a head at that distance. Masked words are never heads.
+    The first term is the biaffine product of Dozat and Manning, over two views of the words.
+    The second is the word's own preference for a head at that distance.
+
+    Args:
+        units: The length of each view.
+        dropout: The share of each view that training drops.
+
+    Call arguments:
+        words: (sentences, words, features).
+        mask: Booleans, (sentences, words). Masked words are never heads.
+        training: Whether to drop.
+
+    Returns:
+        Logits, (sentences, word, candidate head).
+
+    Example:
+        >>> tuple(ArcScorer(units=4)(np.ones((1, 3, 8), "float32")).shape)
+        (1, 3, 3)
     """
 
     def __init__(self, units: int = 128, dropout: float = 0.33, **kwargs: Any) -> None:

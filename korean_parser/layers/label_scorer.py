@@ -11,10 +11,29 @@ from parsing_core.layers.base import Shape, Tensor, config_with
 class LabelScorer(keras.layers.Layer):
     """Score the labels of arcs, from the end that points and the word that it points at.
 
-    sources (sentences, T, D), words (sentences, words, E), pointed (sentences, T),
-    pointer logits (sentences, T, words) -> logits (sentences, T, labels)
+        scores = W [s, t, s * t] + b, where s and t are views of the source and of its target
 
-    Where `pointed` is negative, or None, the pointer's likeliest word is taken.
+    Args:
+        labels: How many there are.
+        units: The length of each view.
+        dropout: Twice the share that training drops.
+
+    Call arguments:
+        sources: The decoder's states, or the words themselves, (sentences, arcs, features).
+        words: (sentences, words, features).
+        pointed: Each source's target, (sentences, arcs). Where it is negative, the pointer's
+            likeliest word is taken. If it is None, they all are.
+        pointer: Logits, (sentences, arcs, words). If both are None, source i has target i.
+        training: Whether to drop.
+
+    Returns:
+        Logits, (sentences, arcs, labels).
+
+    Example:
+        >>> steps, words = np.ones((1, 2, 6), "float32"), np.ones((1, 3, 8), "float32")
+        >>> pointed, pointer = np.array([[2, 1]]), np.zeros((1, 2, 3), "float32")
+        >>> tuple(LabelScorer(labels=5)(steps, words, pointed, pointer).shape)
+        (1, 2, 5)
     """
 
     def __init__(self, labels: int, units: int = 64, dropout: float = 0.33, **kwargs: Any) -> None:
@@ -38,9 +57,11 @@ class LabelScorer(keras.layers.Layer):
         pointer: Tensor,
         training: bool = False,
     ) -> Tensor:
-        likeliest = ops.top_k(pointer, 1)[1][..., 0]  # Keras builds argmax from ops that ONNX lacks
-        pointed = likeliest if pointed is None else ops.where(pointed < 0, likeliest, pointed)
-        source, target = self.source(sources), self.target(words_at(words, pointed))
+        if pointer is not None:
+            likeliest = ops.top_k(pointer, 1)[1][..., 0]  # Keras's argmax needs ops that ONNX lacks
+            pointed = likeliest if pointed is None else ops.where(pointed < 0, likeliest, pointed)
+        targets = words if pointed is None else words_at(words, pointed)
+        source, target = self.source(sources), self.target(targets)
         pair = ops.concatenate([source, target, source * target], axis=-1)
         return self.classify(self.drop(pair, training=training))
 

@@ -10,11 +10,30 @@ from parsing_core.layers.base import BLOCKED, Shape, Tensor, config_with
 class PointerAttention(keras.layers.Layer):
     """Eq. 6: multi-head attention from each decoder step over the words, used as a pointer.
 
-    steps (sentences, steps, D), words (sentences, words, E) -> logits (sentences, steps, words)
+        Attention(Q, K, V) = softmax(QKᵀ / √dK) V
 
-    softmax(QKᵀ / √dK) V gives a vector for each head, whereas a pointer must name one word. So
-    the heads' vectors refine the query, which then scores the same keys once more.
-    Words that are masked, or not `allowed` (booleans shaped like the output), get no weight.
+    That gives a vector for each head, whereas a pointer must name one word. So the heads' vectors
+    refine the query, which then scores the same keys once more.
+
+    Args:
+        units: The length of a query or a key, with all its heads.
+        heads: How many; each has dK = units / heads.
+
+    Call arguments:
+        steps: The decoder's states d, (sentences, steps, features).
+        words: The encoder's vectors e, (sentences, words, features). Masked ones get no weight.
+        allowed: Booleans shaped like the result. Other words get no weight.
+        keys: `layer.key(words)`, if it is at hand from an earlier step.
+
+    Returns:
+        Logits, (sentences, steps, words).
+
+    Example:
+        >>> steps, words = np.ones((1, 1, 6), "float32"), np.ones((1, 3, 8), "float32")
+        >>> allowed = np.array([[[False, True, True]]])
+        >>> logits = PointerAttention(units=8, heads=2)(steps, words, allowed)
+        >>> ops.convert_to_numpy(ops.softmax(logits)).round(2).tolist()
+        [[[0.0, 0.5, 0.5]]]
     """
 
     def __init__(self, units: int = 256, heads: int = 4, **kwargs: Any) -> None:
@@ -32,24 +51,34 @@ class PointerAttention(keras.layers.Layer):
         self.join_heads.build((None, None, self.units))
 
     def call(
-        self, steps: Tensor, words: Tensor, allowed: Tensor = None, words_mask: Tensor = None
+        self,
+        steps: Tensor,
+        words: Tensor,
+        allowed: Tensor = None,
+        words_mask: Tensor = None,
+        keys: Tensor = None,
     ) -> Tensor:
         if words_mask is not None:
             real = words_mask[:, None, :]
             allowed = real if allowed is None else ops.logical_and(allowed, real)
 
-        def block(scores: Tensor) -> Tensor:
-            return scores if allowed is None else ops.where(allowed, scores, BLOCKED)
+        # Q comes from the decoder. K comes from the words and, as in the paper, is V as well.
+        queries = self.query(steps)  # (B, T, units)
+        if keys is None:
+            keys = self.key(words)  # (B, N, units)
 
-        def scaled_products(q: Tensor, k: Tensor) -> Tensor:
-            return ops.matmul(q, ops.swapaxes(k, 1, 2)) * q.shape[-1] ** -0.5  # (B, T, N)
+        # Each head works with its own slice of Q and K.
+        attended = []
+        head_queries = ops.split(queries, self.heads, axis=-1)  # each (B, T, dK)
+        head_keys = ops.split(keys, self.heads, axis=-1)  # each (B, N, dK)
+        for q, k in zip(head_queries, head_keys, strict=True):
+            scores = _scaled_products(q, k, allowed)  # QKᵀ / √dK: (B, T, N)
+            weights = ops.softmax(scores)  # (B, T, N)
+            attended.append(ops.matmul(weights, k))  # times V: (B, T, dK)
 
-        queries, keys = self.query(steps), self.key(words)
-        heads = zip(*(ops.split(x, self.heads, axis=-1) for x in (queries, keys)), strict=True)
-        # As in the paper, K and V are the same vectors.
-        attended = [ops.matmul(ops.softmax(block(scaled_products(q, k))), k) for q, k in heads]
-        refined = queries + self.join_heads(ops.concatenate(attended, axis=-1))
-        return block(scaled_products(refined, keys))
+        # Our step beyond Eq. 6, from the heads' vectors to one choice.
+        refined = queries + self.join_heads(ops.concatenate(attended, axis=-1))  # (B, T, units)
+        return _scaled_products(refined, keys, allowed)  # (B, T, N)
 
     def compute_mask(self, steps: Tensor, mask: Tensor = None) -> Tensor:
         return mask
@@ -59,3 +88,8 @@ class PointerAttention(keras.layers.Layer):
 
     def get_config(self) -> dict[str, Any]:
         return config_with(self, "units", "heads")
+
+
+def _scaled_products(queries: Tensor, keys: Tensor, allowed: Tensor) -> Tensor:
+    scores = ops.matmul(queries, ops.swapaxes(keys, 1, 2)) * queries.shape[-1] ** -0.5
+    return scores if allowed is None else ops.where(allowed, scores, BLOCKED)

@@ -8,13 +8,30 @@ from parsing_core.layers.base import Shape, Tensor, config_with
 
 @keras.saving.register_keras_serializable(package="korean_parser")
 class StackDecoder(keras.layers.Layer):
-    """Eq. 4: d_i = LSTM(e_top + e_grandparent + e_sibling, d_i-1, c_i-1).
+    """Eq. 4: the decoder's state at each step, from the words around the top of the stack.
 
-    words (sentences, words, features), context (sentences, steps, 3)
-    -> every d_i (sentences, steps, units), the last d_i, the last c_i
+        d_i = LSTM(e_top + e_grandparent + e_sibling, d_i-1, c_i-1)
 
-    `context` holds the three positions, with -1 for a missing one. Pass the last two outputs back
-    as `state` to go on. Padding follows the real steps, so it needs no mask.
+    Args:
+        units: The length of d_i.
+        dropout: The share of d_i that training drops.
+
+    Call arguments:
+        words: The encoder's vectors e, (sentences, words, features).
+        context: The three positions at each step, (sentences, steps, 3); -1 for a missing one.
+            Padding follows the real steps, so it needs no mask.
+        state: The last two results of an earlier call, to go on from there.
+        training: Whether to drop.
+
+    Returns:
+        Every d_i, (sentences, steps, units); then the last d_i and c_i, each (sentences, units).
+
+    Example:
+        >>> words = np.ones((1, 3, 8), "float32")
+        >>> context = np.array([[[0, -1, -1], [2, 0, -1]]])  # the root is on top, and then word 2
+        >>> steps, output, cell = StackDecoder(units=5)(words, context)
+        >>> tuple(steps.shape), tuple(cell.shape)
+        ((1, 2, 5), (1, 5))
     """
 
     def __init__(self, units: int = 256, dropout: float = 0.33, **kwargs: Any) -> None:

@@ -11,9 +11,25 @@ from parsing_core.vocabulary import PADDING
 class SyllableCNN(keras.layers.Layer):
     """CNN(Ws·s1, ..., Ws·sl) of Eq. 7: a word of any length becomes one vector.
 
-    syllable ids (sentences, words, syllables) -> (sentences, words, filters)
+        vector = max over k of ReLU(W [Ws·s(k-1), Ws·sk, Ws·s(k+1)] + b)
 
-    Id 0 is padding. It changes no word's vector, and a word made only of it is masked.
+    Args:
+        syllables: The number of rows of Ws.
+        width: The length of a syllable's vector.
+        filters: The length of a word's vector.
+        window: How many neighbouring syllables a filter sees.
+
+    Call arguments:
+        ids: Integers, (sentences, words, syllables). 0 is padding: it changes no word's vector,
+            and a word made only of it is masked.
+
+    Returns:
+        (sentences, words, filters)
+
+    Example:
+        >>> ids = np.array([[[2, 3, 4], [5, 0, 0]]])  # two words, of three syllables and of one
+        >>> tuple(SyllableCNN(syllables=6, filters=8)(ids).shape)
+        (1, 2, 8)
     """
 
     def __init__(

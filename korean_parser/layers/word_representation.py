@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import keras
@@ -20,12 +20,31 @@ class WordRepresentation(keras.layers.Layer):
 
         w' = WI (W0·w ∘ CNN(Ws·s1, ..., Ws·sl) ∘ W1·s1 ∘ W2·s1,2 ∘ Wl-1·sl-1,l ∘ Wl·sl)
 
-    A dictionary of ids -> (sentences, words, units); words whose `word` id is 0 are masked.
+    Args:
+        sizes: Each table's number of rows: `word` (W0), and any of `syllables` (Ws and the CNN),
+            `first` (W1), `first_two` (W2), `last_two` (Wl-1) and `last` (Wl). Leave one out to
+            switch it off. Another name, such as a POS tag's, adds a table.
+        width: The length of a table's rows. A CNN gives twice as much.
+        units: The length of w'.
+        dropout: The share of whole parts that training drops, and again of their units.
+        rare_dropout: The `rate` of `RareDropout`, for the tables of mostly rare strings.
+        sequences: Other names in `sizes` that are read by a CNN of their own, as `syllables` is.
+        vectors: The name and length of each ready vector to join to the parts.
 
-    `sizes` gives each table's number of rows: `word` (W0), `syllables` (Ws) and any of `first`
-    (W1), `first_two` (W2), `last_two` (Wl-1) and `last` (Wl). Leave one out to switch it off.
-    Another name, such as a POS tag's, adds a table. Ids are (sentences, words), except that
-    `syllables` has a third axis.
+    Call arguments:
+        ids: An array for each name. Ids are (sentences, words), with a third axis for a CNN, and
+            a ready vector is (sentences, words, length). Words whose `word` id is 0 are masked.
+        training: Whether to drop.
+
+    Returns:
+        (sentences, words, units)
+
+    Example:
+        >>> layer = WordRepresentation({"word": 9, "syllables": 6, "last": 6}, units=8)
+        >>> syllables = np.array([[[2, 3, 4], [5, 0, 0]]])
+        >>> ids = {"word": np.array([[7, 8]]), "syllables": syllables, "last": np.array([[4, 5]])}
+        >>> tuple(layer(ids).shape)
+        (1, 2, 8)
     """
 
     def __init__(
@@ -35,17 +54,25 @@ class WordRepresentation(keras.layers.Layer):
         units: int = 256,
         dropout: float = 0.2,
         rare_dropout: float = 0.0,
+        sequences: Sequence[str] = (),
+        vectors: Mapping[str, int] | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.sizes, self.width, self.units, self.dropout = dict(sizes), width, units, dropout
         self.rare_dropout = rare_dropout
+        self.sequences, self.vectors = sorted(sequences), dict(vectors or {})
         policy = self.dtype_policy
-        self.cnn = SyllableCNN(sizes["syllables"], width, 2 * width, dtype=policy)
+
+        def new_cnn(name: str) -> SyllableCNN:
+            return SyllableCNN(sizes[name], width, 2 * width, dtype=policy)
+
+        self.cnn = new_cnn("syllables") if "syllables" in sizes else None
+        self.more_cnns = {name: new_cnn(name) for name in self.sequences}
         self.tables = {
             name: keras.layers.Embedding(sizes[name], width, dtype=policy)
             for name in sorted(sizes)
-            if name != "syllables"
+            if name not in self._cnns()
         }
         self.forget_rare = {
             name: RareDropout(sizes[name], rare_dropout)
@@ -56,17 +83,25 @@ class WordRepresentation(keras.layers.Layer):
         self.drop_units = keras.layers.Dropout(dropout, dtype=policy)
         self.integrate = keras.layers.Dense(units, dtype=policy)  # WI
 
+    def _cnns(self) -> dict[str, SyllableCNN]:
+        return {"syllables": self.cnn, **self.more_cnns} if self.cnn else dict(self.more_cnns)
+
     def build(self, ids_shape: dict[str, Shape]) -> None:
-        self.cnn.build((None, None, None))
+        joined = len(self.tables) * self.width + sum(self.vectors.values())
+        for cnn in self._cnns().values():
+            cnn.build((None, None, None))
+            joined += cnn.filters
         for table in self.tables.values():
             table.build((None, None))
-        self.integrate.build((None, None, self.cnn.filters + len(self.tables) * self.width))
+        self.integrate.build((None, None, joined))
 
     def call(self, ids: dict[str, Tensor], training: bool = False) -> Tensor:
         ids = {**ids, **{n: f(ids[n], training=training) for n, f in self.forget_rare.items()}}
-        parts = [self.cnn(ids["syllables"]), *(t(ids[name]) for name, t in self.tables.items())]
-        kept = [self.drop_parts(part, training=training) for part in parts]
-        return self.integrate(self.drop_units(ops.concatenate(kept, axis=-1), training=training))
+        parts = [cnn(ids[name]) for name, cnn in self._cnns().items()]  # each (B, N, 2 * width)
+        parts += [table(ids[name]) for name, table in self.tables.items()]  # each (B, N, width)
+        parts += [ops.cast(ids[name], self.compute_dtype) for name in sorted(self.vectors)]
+        joined = ops.concatenate([self.drop_parts(p, training=training) for p in parts], axis=-1)
+        return self.integrate(self.drop_units(joined, training=training))
 
     def initialize_by_frequency(self, ids: Mapping[str, NDArray]) -> None:
         """The paper's Bernoulli initialisation, from the ids of the training words.
@@ -75,7 +110,8 @@ class WordRepresentation(keras.layers.Layer):
         Rare strings, which training will hardly move, thus start with little noise.
         """
         random = np.random.default_rng(np.random.randint(2**31))  # follows set_random_seed
-        for name, table in {**self.tables, "syllables": self.cnn.embedding}.items():
+        of_cnns = {name: cnn.embedding for name, cnn in self._cnns().items()}
+        for name, table in {**self.tables, **of_cnns}.items():
             counts = np.bincount(ids[name].ravel(), minlength=table.input_dim)[:, None]
             shape = (table.input_dim, self.width)
             kept = random.binomial(1, counts / (counts + 5), shape)
@@ -88,4 +124,6 @@ class WordRepresentation(keras.layers.Layer):
         return (*ids_shape["word"], self.units)
 
     def get_config(self) -> dict[str, Any]:
-        return config_with(self, "sizes", "width", "units", "dropout", "rare_dropout")
+        return config_with(
+            self, "sizes", "width", "units", "dropout", "rare_dropout", "sequences", "vectors"
+        )

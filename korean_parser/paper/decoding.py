@@ -1,27 +1,16 @@
 """The decoder of `paper`: a stack-pointer network, which builds the tree from the root down."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from korean_parser.scheme import Scheme
-from korean_parser.sentence import Sentence
-from korean_parser.settings import Settings
+from korean_parser.decoder import Decoder
+from korean_parser.paper.search import Candidates, beam_search, greedy_search
 from korean_parser.transitions import Stacks, oracle
-from parsing_core.batching import Arrays, Example
-from parsing_core.runtime.engines import Engine, KerasEngine
+from parsing_core.batching import Arrays, Example, pad
 from parsing_core.runtime.network import Network
 from parsing_core.vocabulary import IGNORED
-
-if TYPE_CHECKING:
-    import keras
-
-    from parsing_core.training import Losses
 
 
 @dataclass(frozen=True)
@@ -35,119 +24,60 @@ class Step:
     label: str | None  # of the arc that a push adds
 
 
-class StackPointer:
-    exportable = False  # decoding calls the network anew at every step
+class StackPointer(Decoder):
+    network_module = "korean_parser.paper.network"
+    beam = 1  # the number of candidates to keep; the paper keeps one
 
-    def __init__(self, settings: Settings, scheme: Scheme) -> None:
-        self.settings, self.scheme = settings, scheme
-        self._engines: tuple[Engine, Engine] | None = None
+    def teach(self, inputs: Arrays, targets: Arrays) -> Example:
+        """Follow the oracle through the gold trees, and note the stack before each step."""
+        trees = [heads[heads != IGNORED].tolist() for heads in targets["heads"]]
+        pointed = pad([np.array(oracle(heads), np.int32) for heads in trees])  # (B, T)
+        stacks = Stacks([len(heads) for heads in trees])
+        contexts, allowed, pushed = [], [], []
+        for step in pointed.T:
+            contexts.append(stacks.context())
+            allowed.append(stacks.allowed())
+            pushed.append(stacks.apply(step))
+        labels = np.take_along_axis(targets["labels"], pointed - 1, axis=1)
+        shown = {"context": np.stack(contexts, 1), "allowed": np.stack(allowed, 1)}
+        return {**inputs, **shown, "pointed": pointed}, {
+            "pointer": np.where(pointed > 0, pointed, IGNORED),  # only padding points at 0
+            "labels": np.where(np.stack(pushed, 1), labels, IGNORED),
+        }
 
-    def connect(self, states: Any, mask: Any, attention: Any = None) -> tuple[dict, dict]:
-        """The further inputs and the outputs of a network whose encoder gives `states`.
-
-        Training is teacher-forced: the oracle's stacks are inputs, so all steps run at once.
-        """
-        import keras
-
-        from korean_parser.layers import LabelScorer, PointerAttention, PrependRoot, StackDecoder
-        from parsing_core.layers.base import ids_input, named
-
-        settings = self.settings
-        context, pointed = ids_input("context", 3), ids_input("pointed")
-        allowed = keras.Input((None, None), dtype="bool", name="allowed")
-        words = PrependRoot(name="root")(states)
-        decoder = StackDecoder(2 * settings.encoder_units, settings.dropout, name="decoder")
-        steps, _, _ = decoder(words, context)
-        attention = attention or PointerAttention(settings.arc_units)
-        pointer = named(attention, "attention")(steps, words, allowed)
-        labeller = LabelScorer(
-            len(self.scheme.labels), settings.label_units, settings.dropout, name="labeller"
-        )
-        outputs = {"pointer": pointer, "labels": labeller(steps, words, pointed, pointer)}
-        return {"context": context, "allowed": allowed, "pointed": pointed}, outputs
-
-    def losses(self) -> Losses:
-        from parsing_core.training import WordLoss
-
-        return {"pointer": (WordLoss(), 2.0), "labels": (WordLoss(), 1.0)}  # two steps a word
-
-    def example(self, sentence: Sentence, features: Arrays) -> Example:
-        pointed = np.array(oracle([word.head or 0 for word in sentence]), np.int32)
-        stacks = Stacks([len(sentence)])
-        steps = [(stacks.context(), stacks.allowed(), stacks.apply(p)) for p in pointed[:, None]]
-        context, allowed, pushed = map(np.concatenate, zip(*steps, strict=True))
-        labels = self.scheme.labels.ids(word.label for word in sentence)[pointed - 1]
-        inputs = {**features, "context": context, "allowed": allowed, "pointed": pointed}
-        return inputs, {"pointer": pointed, "labels": np.where(pushed, labels, IGNORED)}
+    def start(self, network: Network, batch: Arrays) -> Candidates:
+        """Encode the sentences, and give each a stack that holds only the root."""
+        return Candidates(network, batch, units=2 * self.settings.encoder_units)
 
     def decode(self, network: Network, batch: Arrays) -> Arrays:
-        """Each word's head (as in `trees`), label and confidence."""
-        shape = batch["mask"].shape
-        heads, labels, confidence = np.zeros(shape, int), np.zeros(shape, int), np.zeros(shape)
-        for top, probabilities, pointed, label in self._steps(network, batch):
-            rows = np.flatnonzero(pointed != top)
-            child, head = pointed[rows] - 1, top[rows] - 1
-            heads[rows, child] = np.where(head < 0, child, head)
-            labels[rows, child] = label[rows]
-            confidence[rows, child] = probabilities[rows, pointed[rows]]
-        return {"heads": heads, "labels": labels, "confidence": confidence}
+        candidates = self.start(network, batch)
+        if self.beam == 1:
+            greedy_search(candidates)
+        else:
+            beam_search(candidates, self.beam)
+        return {
+            "heads": candidates.stacks.heads[:, 1:],
+            "labels": self._labels(candidates)[:, 1:],
+            "confidence": candidates.confidence[:, 1:],
+        }
 
     def trace(self, network: Network, batch: Arrays) -> list[Step]:
-        """Every step for the batch's first sentence."""
-        steps, stack = [], (0,)
-        for _, probabilities, pointed, label in self._steps(network, batch):
-            word = int(pointed[0])
+        """Every step of the greedy search, for a batch of one sentence."""
+        candidates, distributions = self.start(network, batch), []
+        for _ in range(2 * batch["mask"].shape[1]):
+            probabilities = candidates.step()
+            candidates.apply(probabilities.argmax(axis=-1), probabilities)
+            distributions.append(probabilities[0])
+        labels, steps, stack = self._labels(candidates)[0], [], [0]
+        for probabilities in distributions:
+            word = int(probabilities.argmax())
             if word == stack[-1]:
-                steps.append(Step(stack, probabilities[0], "pop", word, None))
-                stack = stack[:-1]  # type: ignore[assignment]
+                steps.append(Step(tuple(stack), probabilities, "pop", word, None))
+                stack.pop()
             else:
-                name = self.scheme.labels.items[label[0]]
-                steps.append(Step(stack, probabilities[0], "push", word, name))
-                stack = (*stack, word)  # type: ignore[assignment]
+                steps.append(Step(tuple(stack), probabilities, "push", word, labels[word]))
+                stack.append(word)
         return steps
 
-    def _steps(self, network: Network, batch: Arrays) -> Iterator[tuple[NDArray, ...]]:
-        """Greedy decoding: one candidate is kept at each step (Eqs. 1 and 2)."""
-        self._engines = self._engines or _split(network.model)
-        encode, step = self._engines
-        words = encode(batch)["words"]
-        stacks = Stacks(batch["mask"].sum(axis=1))
-        output = cell = np.zeros((len(words), 2 * self.settings.encoder_units), np.float32)
-        for _ in range(2 * batch["mask"].shape[1]):
-            allowed = stacks.allowed()
-            position = {"context": stacks.context()[:, None], "allowed": allowed[:, None]}
-            scores = step({**position, "words": words, "output": output, "cell": cell})
-            output, cell = scores["output"], scores["cell"]
-            logits = np.where(allowed, scores["pointer"][:, 0], -np.inf)
-            pointed = logits.argmax(axis=-1)
-            odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-            label = self.scheme.best_labels(scores["labels"][:, 0], is_root=stacks.top == 0)
-            yield stacks.top, odds / odds.sum(axis=-1, keepdims=True), pointed, label
-            stacks.apply(pointed)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_engines": None}
-
-
-def _split(model: keras.Model) -> tuple[Engine, Engine]:
-    """The same layers as two models: the encoder, and a single step of the decoder."""
-    import keras
-
-    layer = model.get_layer
-    encoded = layer("root").output
-    features = {n: t for n, t in model.input.items() if n not in ("context", "allowed", "pointed")}
-    inputs = {
-        "words": keras.Input(encoded.shape[1:], name="words"),
-        "context": keras.Input((1, 3), dtype="int32", name="context"),
-        "allowed": keras.Input((1, None), dtype="bool", name="allowed"),
-        "output": keras.Input((layer("decoder").units,), name="output"),
-        "cell": keras.Input((layer("decoder").units,), name="cell"),
-    }
-    words, context, allowed, *state = inputs.values()
-    steps, output, cell = layer("decoder")(words, context, state)
-    pointer = layer("attention")(steps, words, allowed)
-    labels = layer("labeller")(steps, words, None, pointer)
-    step = keras.Model(
-        inputs, {"pointer": pointer, "labels": labels, "output": output, "cell": cell}
-    )
-    return KerasEngine(keras.Model(features, {"words": encoded})), KerasEngine(step)
+    def _labels(self, candidates: Candidates) -> NDArray:
+        return self.scheme.best_labels(candidates.label_scores(), candidates.stacks.heads == 0)

@@ -3,12 +3,11 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate
 
-from korean_parser.sentence import Sentence
-from korean_parser.text.tokens import ABBREVIATION, INVISIBLE_CHARACTER, TOKENIZERS, URL
-from parsing_core.running_text import pieces, short_line
+from korean_parser.text.tokens import ABBREVIATION, INVISIBLE_CHARACTER, URL
+from parsing_core.running_text import short_line
 
 
 def _closed_by(syllable: str) -> str:
@@ -58,12 +57,6 @@ _NOT_A_STOP = re.compile(rf"(?:(?<![\w.])(?:\d{{1,4}}\.)+|(?<![A-Za-z]){ABBREVIA
 _LINE_ENDING = re.compile(r"(?<![보마에바])다|(?<![필중주])요|[죠까음함임]")
 _MID_SENTENCE = re.compile(r"[은는이가을를의에와과로도고며서면게지만한된인던,]$")
 _SHORT_LINE = 25
-
-
-def split_sentences(chunks: Iterable[str], tokenizer: str = "ud") -> Iterator[Sentence]:
-    """Unparsed sentences of the joined chunks, with offsets into the text as given."""
-    for text, spans, start in pieces(chunks, sentence_ends, TOKENIZERS[tokenizer]):
-        yield Sentence.from_spans(text, spans, start)
 
 
 def sentence_ends(text: str) -> list[int]:

@@ -2,31 +2,22 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-from korean_parser.sentence import Sentence
+from korean_parser.word import Word
 from parsing_core.errors import InputError
 
 REMEMBERED_SENTENCES = 1 << 16  # training reads its sentences twice, and dev ones every epoch
 Morphemes = list[tuple[int, str]]  # the offset and tag of each
 
 
-def pos_tags(sentence: Sentence, source: str) -> list[list[str]]:
-    """Each word's morpheme tags: from a tagger, or `given` in its XPOS field."""
-    if source != "given":
-        return tags_by_word(sentence, TAGGERS[source](sentence.text))
-    if all(word.xpos == "_" for word in sentence):
-        where = f"{sentence.source}: " if sentence.source else ""
-        raise InputError(f"{where}this model needs POS tags; give a treebank with XPOS filled in")
-    return [word.xpos.split("+") for word in sentence]
-
-
-def tags_by_word(sentence: Sentence, morphemes: Morphemes) -> list[list[str]]:
+def tags_by_word(words: Iterable[Word], morphemes: Morphemes, offset: int = 0) -> list[list[str]]:
+    """Each word's morpheme tags. The text that was tagged began at `offset`."""
     return [
-        [tag for start, tag in morphemes if word.start <= sentence.start + start < word.end]
-        or ["_"]
-        for word in sentence
+        [tag for start, tag in morphemes if word.start <= offset + start < word.end] or ["_"]
+        for word in words
     ]
 
 

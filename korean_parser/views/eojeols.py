@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from korean_parser.sentence import Sentence, Word
+from korean_parser.word import Word
 
 NOUN_TAGS = ("NN", "NP", "NR", "SL", "SH", "SN", "XSN")
 PREDICATE_TAGS = ("VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA")
@@ -48,10 +49,10 @@ class Eojeol:
         return self.is_noun and not self.tags[-1].startswith("J") and not self.text.endswith(",")
 
 
-def eojeols(sentence: Sentence) -> list[Eojeol]:
+def eojeols(words: Sequence[Word]) -> list[Eojeol]:
     nodes: list[Eojeol] = []
     node_of: dict[int | None, Eojeol] = {}
-    for word in sentence:
+    for word in words:
         previous = nodes[-1].words[-1] if nodes else None
         if not previous or previous.end != word.start or previous.form == ",":
             nodes.append(Eojeol(len(nodes), []))

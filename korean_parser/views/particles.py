@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from korean_parser.features import final_consonant
+from korean_parser.text.hangul import final_consonant
 
 # By Sejong tag, longest first, so that 으로 is tried before 로.
 _PARTICLES = {

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from korean_parser.sentence import Sentence
 from korean_parser.views.eojeols import Eojeol, eojeols, without_marks
 from korean_parser.views.particles import without_particles
+from korean_parser.word import Word
 from parsing_core.errors import InputError
 
+Typed = Callable[[int, int], str]  # the text between two offsets
 _COMPOUND_LABELS = ("NP", "compound", "flat", "nummod", "nmod")
 _CONJUNCT_LABELS = ("NP_CNJ", "conj")
 # What adds only a mood to the verb before it: can, seems, will, is doing.
@@ -43,8 +45,8 @@ class Clause:
     object: Phrase | None
 
 
-def clauses(sentence: Sentence) -> list[Clause]:
-    nodes = _tagged_eojeols(sentence)
+def clauses(words: Sequence[Word], typed: Typed) -> list[Clause]:
+    nodes = _tagged_eojeols(words)
     compounds = {node: compound for compound in _compounds(nodes) for node in compound}
 
     def argument(group: list[Eojeol], labels: tuple[str, str]) -> Phrase | None:
@@ -57,11 +59,11 @@ def clauses(sentence: Sentence) -> list[Clause]:
         if not found:
             return None
         nearest = max(found, key=lambda child: child.index)  # in 호텔은 방이 넓다, it is 방이
-        return _noun(sentence, _with_conjuncts(nearest, compounds, group[0].index))
+        return _noun(typed, _with_conjuncts(nearest, compounds, group[0].index))
 
     return [
         Clause(
-            _phrase(sentence, group),
+            _phrase(typed, group),
             argument(group, ("nsubj", "_SBJ")),
             argument(group, ("obj", "_OBJ")),
         )
@@ -70,9 +72,9 @@ def clauses(sentence: Sentence) -> list[Clause]:
     ]
 
 
-def noun_phrases(sentence: Sentence) -> list[Phrase]:
+def noun_phrases(words: Sequence[Word], typed: Typed) -> list[Phrase]:
     """Nouns with their determiners, adjectives and possessors, but without relative clauses."""
-    nodes = _tagged_eojeols(sentence)
+    nodes = _tagged_eojeols(words)
     in_predicate = {node for group in _predicates(nodes) for node in group if node.is_noun}
     compounds = {compound[-1]: compound for compound in _compounds(nodes)}
     phrases, index = [], len(nodes) - 1
@@ -86,16 +88,16 @@ def noun_phrases(sentence: Sentence) -> list[Phrase]:
                     break
                 phrase = modifier + phrase
             if len(phrase) > 1 or phrase[0].tags[0] != "NNB":  # 것 or 등 alone names nothing
-                phrases.append(_noun(sentence, phrase))
+                phrases.append(_noun(typed, phrase))
             index = phrase[0].index
         index -= 1
     return phrases[::-1]
 
 
-def _tagged_eojeols(sentence: Sentence) -> list[Eojeol]:
-    if all(word.xpos == "_" for word in sentence):
+def _tagged_eojeols(words: Sequence[Word]) -> list[Eojeol]:
+    if all(word.xpos == "_" for word in words):
         raise InputError("clauses and phrases need a model that predicts POS tags")
-    return eojeols(sentence)
+    return eojeols(words)
 
 
 def _has_role(node: Eojeol, labels: tuple[str, str]) -> bool:
@@ -177,16 +179,16 @@ def _is_adverb(group: list[Eojeol]) -> bool:
     return len(group) == 1 and "VA" in node.tags and node.text.endswith("게") and not node.children
 
 
-def _phrase(sentence: Sentence, nodes: list[Eojeol]) -> Phrase:
+def _phrase(typed: Typed, nodes: list[Eojeol]) -> Phrase:
     start, end = nodes[0].words[0].start, nodes[-1].words[-1].end
-    text = sentence.text[start - sentence.start : end - sentence.start]
+    text = typed(start, end)
     first, after = without_marks(text)
     bare = " ".join(unicodedata.normalize("NFC", text[first:after]).split())
     return Phrase(text[first:after], bare, start + first, start + after)
 
 
-def _noun(sentence: Sentence, nodes: list[Eojeol]) -> Phrase:
-    phrase = _phrase(sentence, nodes)
+def _noun(typed: Typed, nodes: list[Eojeol]) -> Phrase:
+    phrase = _phrase(typed, nodes)
     *front, last = phrase.bare.split(" ")
     tags = nodes[-1].tags
     copular = "VCP" in tags and "ETN" not in tags

@@ -12,10 +12,27 @@ from parsing_core.vocabulary import PADDING
 class AffixEmbedding(keras.layers.Layer):
     """One vector a word, from the embeddings of its form, prefixes, suffixes and shape.
 
-    ids (sentences, words, features) -> (sentences, words, units)
+        vector = LayerNorm(W [table[f1], ..., table[fk]] + b)
 
-    All features share one table. With `mask_zero`, a word whose ids are all 0 is masked.
-    Training drops whole features, so that the model learns to manage without any one of them.
+    Args:
+        rows: The size of the one table that all features share.
+        width: The length of its rows.
+        units: The length of a word's vector.
+        dropout: The share of whole features that training drops, and again of their units, so
+            that the model learns to manage without any one of them.
+        rare_dropout: The `rate` of `RareDropout`.
+        mask_zero: Whether a word whose ids are all 0 is masked.
+
+    Call arguments:
+        ids: Integers, (sentences, words, features).
+        training: Whether to drop.
+
+    Returns:
+        (sentences, words, units)
+
+    Example:
+        >>> tuple(AffixEmbedding(rows=9, units=8)(np.array([[[2, 3, 4], [5, 6, 1]]])).shape)
+        (1, 2, 8)
     """
 
     def __init__(
@@ -59,8 +76,8 @@ class AffixEmbedding(keras.layers.Layer):
     def compute_output_shape(self, ids_shape: Shape) -> Shape:
         return (*ids_shape[:-1], self.units)
 
-    def round_table(self) -> None:
-        """Round the table to half precision, which halves it on disk and costs no accuracy."""
+    def finalize_state(self) -> None:
+        """After training, round the table: that halves it on disk, and costs no accuracy."""
         self.table.assign(ops.cast(ops.cast(self.table, "float16"), self.table.dtype))
 
     def save_own_variables(self, store: Any) -> None:

@@ -1,11 +1,13 @@
 """What every layer here shares."""
 
+from collections.abc import Callable
 from typing import Any
 
 import keras
 
 Tensor = Any  # each backend has a tensor type of its own
 Shape = tuple[int | None, ...]
+LayerMaker = Callable[..., keras.layers.Layer] | None  # makes a user's own layer, if there is one
 BLOCKED = -1e4  # the score of a forbidden choice: finite, so that a padded row gives no NaN
 
 
@@ -20,7 +22,10 @@ def ids_input(name: str, *shape: int | None) -> keras.KerasTensor:
 
 
 def named(layer: keras.layers.Layer, name: str) -> keras.layers.Layer:
-    """Give a layer, ours or a user's, the name by which its place in the network is found."""
+    """Give a layer, ours or a user's, the name by which its place in the network is found.
+
+    Keras numbers unnamed layers anew in each process, so fine-tuning would copy none of them.
+    """
     layer.name = name
     return layer
 

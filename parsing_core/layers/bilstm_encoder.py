@@ -9,9 +9,25 @@ from parsing_core.layers.base import Shape, Tensor, config_with, passing_mask
 class BiLSTMEncoder(keras.layers.Layer):
     """Each word in its context: a forward and a backward LSTM, joined (Jeon et al., Eq. 3).
 
-    words (sentences, words, features) -> (sentences, words, 2 * units); the mask passes through.
+        e_i = LSTM_fore(w_i, e_i-1, c_i-1) ∘ LSTM_back(w_i, e_i+1, c_i+1)
 
-    With `residual`, a layer whose input is as wide as its output adds the two.
+    Args:
+        units: Of each direction.
+        depth: How many such layers lie on top of one another.
+        dropout: The share that training drops before each layer, and after the last.
+        residual: Whether a layer whose input is as wide as its output adds the two.
+
+    Call arguments:
+        words: (sentences, words, features).
+        mask: Booleans, (sentences, words), for padding on the right. It passes through.
+        training: Whether to drop.
+
+    Returns:
+        (sentences, words, 2 * units)
+
+    Example:
+        >>> tuple(BiLSTMEncoder(units=5)(np.ones((1, 3, 8), "float32")).shape)
+        (1, 3, 10)
     """
 
     def __init__(

@@ -13,11 +13,26 @@ SHRINK = 64  # the most by which a word's vocabulary is made smaller
 class RareDropout(keras.layers.Layer):
     """In training, read some words as if the vocabulary were smaller.
 
-    ids (sentences, words, ...) -> the same, with some made unknown
+        id -> unknown, if id > rows / 64^u, with u drawn from 0 to 1 for the word
 
-    Ids run from the commonest string to the rarest. A share `rate` of the words draw a cut-off,
-    and lose every id above it. Ordinary dropout leaves some rare feature standing, by which the
-    network recognises the training sentence; this takes them together, as a new word would.
+    Ordinary dropout leaves some rare feature standing, by which the network recognises the
+    training sentence. This takes a word's rare features together, as a new word would.
+
+    Args:
+        rows: The size of the vocabulary, whose ids run from the commonest string to the rarest.
+        rate: The share of words that draw such a cut-off.
+
+    Call arguments:
+        ids: Integers, (sentences, words, ...).
+        training: Whether to drop.
+
+    Returns:
+        The same shape, with some ids made unknown (1).
+
+    Example:
+        >>> ids = RareDropout(rows=1000, rate=1.0)(np.array([[0, 2, 1000]]), training=True)
+        >>> ops.convert_to_numpy(ids).tolist()
+        [[0, 2, 1]]
     """
 
     def __init__(self, rows: int, rate: float, **kwargs: Any) -> None:

@@ -1,5 +1,8 @@
 """Trace a Keras model into ONNX, so that it can be served without TensorFlow."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import keras
 import numpy as np
 import onnx
@@ -18,9 +21,24 @@ def to_onnx(model: keras.Model) -> bytes:
     def unmasked(*arrays: tf.Tensor) -> dict[str, tf.Tensor]:
         return model({**dict(zip(inputs, arrays, strict=True)), "mask": None}, training=False)
 
-    export, _ = tf2onnx.convert.from_function(unmasked, signature, opset=17)
+    with _without_cudnn(model):
+        export, _ = tf2onnx.convert.from_function(unmasked, signature, opset=17)
     _store_tables_in_half_precision(export.graph)
     return export.SerializeToString()
+
+
+@contextmanager
+def _without_cudnn(model: keras.Model) -> Iterator[None]:
+    """Where there is a GPU, Keras would trace cuDNN's operator, which ONNX lacks."""
+    recurrent = [layer for layer in model._flatten_layers() if hasattr(layer, "use_cudnn")]
+    settings = [layer.use_cudnn for layer in recurrent]
+    try:
+        for layer in recurrent:
+            layer.use_cudnn = False
+        yield
+    finally:
+        for layer, setting in zip(recurrent, settings, strict=True):
+            layer.use_cudnn = setting
 
 
 def _store_tables_in_half_precision(graph: onnx.GraphProto) -> None:

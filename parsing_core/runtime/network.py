@@ -9,73 +9,88 @@ import json
 import logging
 import tempfile
 import zipfile
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from parsing_core.batching import Arrays
 from parsing_core.errors import InputError
 from parsing_core.runtime.engines import Engine, KerasEngine, OnnxEngine
 
 if TYPE_CHECKING:
     import keras
 
-KERAS_FILE, ONNX_FILE = "network.keras", "network.onnx"
+KERAS_FILE = "network.keras"
+WHOLE = "network"
+# A network runs whole or, if it is called anew at every step, as three parts.
+EXPORT_FILES = {f"{part}.onnx": part for part in (WHOLE, "encoder", "step", "labeller")}
 logger = logging.getLogger(__name__)
 
 
 class Network:
-    """A Keras model held in memory."""
+    """A Keras model held in memory. `module` names the module that built it."""
 
     threads = 1
     takes_padding = True
 
-    def __init__(self, model: keras.Model, package: str) -> None:
+    def __init__(self, model: keras.Model, module: str) -> None:
         self.model = model
-        self.package = package
+        self.module = module
+
+    @property
+    def package(self) -> str:
+        return self.module.partition(".")[0]
+
+    def run(self, inputs: Arrays, part: str = WHOLE) -> Arrays:
+        return self._engines[part](inputs)
 
     @cached_property
-    def engine(self) -> Engine:
-        return KerasEngine(self.model)
+    def _engines(self) -> Mapping[str, Engine]:
+        return {name: KerasEngine(model) for name, model in self._parts().items()}
+
+    def _parts(self) -> dict[str, keras.Model]:
+        module = importlib.import_module(self.module)
+        return module.parts(self.model) if hasattr(module, "parts") else {WHOLE: self.model}
 
     def files(self, export: bool) -> dict[str, bytes]:
         """The contents of the files that hold this network."""
         with tempfile.TemporaryDirectory() as folder:
             self.model.save(Path(folder, KERAS_FILE))
             files = {KERAS_FILE: _for_older_keras(Path(folder, KERAS_FILE))}
-        if export and (exported := self._export()):
-            files[ONNX_FILE] = exported
-        return files
+        return files | self._exports() if export else files
 
-    def _export(self) -> bytes | None:
+    def _exports(self) -> dict[str, bytes]:
         try:
             from parsing_core.runtime.export import to_onnx
 
-            exported = to_onnx(self.model)
-            OnnxEngine(exported, threads=1)
-            return exported
-        except Exception:  # no exporter, another backend, or a layer that ONNX lacks
+            exports = {f"{name}.onnx": to_onnx(model) for name, model in self._parts().items()}
+            for export in exports.values():
+                OnnxEngine(export, threads=1)  # fails on an operator that ONNX lacks
+            return exports
+        except Exception:  # no exporter, another backend, or a layer that cannot be traced
             logger.warning("This model could not be exported to ONNX, so it will run on Keras.")
             logger.debug("The exporter's error:", exc_info=True)
-            return None
+            return {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The weights travel too, as a worker on another machine cannot see our folder.
-        return _received, (self.files(export=False), self.package, self.threads)
+        return _received, (self.files(export=False), self.module, self.threads)
 
 
 class SavedNetwork(Network):
     """A network in a folder. It runs on its export if it has one."""
 
-    def __init__(self, folder: Path, checksums: dict[str, str], package: str, threads: int) -> None:
-        self.folder, self.checksums, self.package, self.threads = (
-            folder,
-            checksums,
-            package,
-            threads,
-        )
-        if ONNX_FILE in checksums:
-            self.engine = OnnxEngine(self._read(ONNX_FILE), threads)
-            self.takes_padding = False
+    def __init__(self, folder: Path, checksums: dict[str, str], module: str, threads: int) -> None:
+        self.folder, self.checksums = folder, checksums
+        self.module, self.threads = module, threads
+        exported = {
+            part: OnnxEngine(self._read(name), threads)
+            for name, part in EXPORT_FILES.items()
+            if name in checksums
+        }
+        if exported:
+            self._engines, self.takes_padding = exported, False
 
     @cached_property
     def model(self) -> keras.Model:  # type: ignore[override]
@@ -93,9 +108,9 @@ class SavedNetwork(Network):
             ) from error
 
     def files(self, export: bool) -> dict[str, bytes]:
-        return {
-            name: self._read(name) for name in (KERAS_FILE, ONNX_FILE) if name in self.checksums
-        }
+        names = [name for name in (KERAS_FILE, *EXPORT_FILES) if name in self.checksums]
+        files = {name: self._read(name) for name in names}
+        return files | self._exports() if export and names == [KERAS_FILE] else files
 
     def _read(self, name: str) -> bytes:
         path = self.folder / name
@@ -127,11 +142,11 @@ def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _received(files: dict[str, bytes], package: str, threads: int) -> SavedNetwork:
+def _received(files: dict[str, bytes], module: str, threads: int) -> SavedNetwork:
     folder = tempfile.TemporaryDirectory()
     for name, content in files.items():
         Path(folder.name, name).write_bytes(content)
     checksums = {name: checksum(content) for name, content in files.items()}
-    network = SavedNetwork(Path(folder.name), checksums, package, threads)
+    network = SavedNetwork(Path(folder.name), checksums, module, threads)
     vars(network)["temporary_folder"] = folder  # removed when the network is
     return network

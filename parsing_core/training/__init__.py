@@ -1,5 +1,6 @@
 """Training with `model.fit`. Importing this package imports Keras."""
 
-from parsing_core.training.loop import Losses, WordLoss, copy_weights, fit
+from parsing_core.training.loss import Losses, WordLoss
+from parsing_core.training.run import train_network
 
-__all__ = ["Losses", "WordLoss", "copy_weights", "fit"]
+__all__ = ["Losses", "WordLoss", "train_network"]

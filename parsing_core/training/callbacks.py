@@ -22,13 +22,16 @@ logger = logging.getLogger(__name__)
 class DevSelection(keras.callbacks.Callback):
     """Add `dev_score` to each epoch's logs, and keep the weights of the best epoch."""
 
-    def __init__(
-        self, score: Callable[[], float], patience: int, checkpoint: Path | None, run: str
-    ) -> None:
+    def __init__(self, score: Callable[[], float], patience: int) -> None:
         super().__init__()
-        self.score, self.patience, self.checkpoint, self.run = score, patience, checkpoint, run
+        self.score, self.patience = score, patience
+        self.checkpoint: Path | None = None
         self.history: list[dict[str, float]] = []
         self.best_weights: list[np.ndarray] = []
+
+    def keep_in(self, checkpoint: Path, run: str) -> None:
+        """Save the state after each epoch. Only a run with the same `run` will resume from it."""
+        self.checkpoint, self.run = checkpoint, run
 
     @property
     def finished(self) -> bool:
@@ -84,6 +87,7 @@ class DevSelection(keras.callbacks.Callback):
         for variable, array in zip(variables, arrays, strict=False):
             variable.assign(array)
         self.best_weights = arrays[len(variables) :]
+        logger.info("Resuming after epoch %d, from %s", len(self.history), self.checkpoint)
         return len(self.history)
 
 

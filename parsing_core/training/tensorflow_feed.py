@@ -13,9 +13,8 @@ def feed(model: keras.Model, batches: Callable[[int], Iterator[Example]]) -> tf.
     """Prepare the compiled `model`, and give `batches(number of devices)` as a dataset."""
     generate = partial(batches, tf.distribute.get_strategy().num_replicas_in_sync)
     inputs, targets = next(generate())
-    # Flags travel as integers, since Keras averages a first batch over devices to see its shape.
     signature = (
-        {name: tf.TensorSpec(declared.shape, "int32") for name, declared in model.input.items()},
+        {name: _spec(declared) for name, declared in model.input.items()},
         {name: tf.TensorSpec((None, None), "int32") for name in targets},
     )
 
@@ -31,3 +30,8 @@ def feed(model: keras.Model, batches: Callable[[int], Iterator[Example]]) -> tf.
     return tf.data.Dataset.from_generator(generate, output_signature=signature).with_options(
         options
     )
+
+
+def _spec(declared: keras.KerasTensor) -> tf.TensorSpec:
+    # Flags travel as integers, since Keras averages a first batch over devices to see its shape.
+    return tf.TensorSpec(declared.shape, "int32" if declared.dtype == "bool" else declared.dtype)

@@ -11,7 +11,7 @@ from pathlib import Path
 from kiwipiepy import Kiwi
 
 from korean_parser import Sentence
-from korean_parser.text.sentence_ends import split_sentences
+from korean_parser.sentence import split_sentences
 from korean_parser.text.tokens import token_spans
 
 MOST_PARAGRAPHS = 1_000_000

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import khasi_chunker
 from khasi_chunker import Chunker, transform
-from khasi_chunker.text.sentence_ends import split_sentences
+from khasi_chunker.sentence import split_sentences
 from parsing_core.runtime.network import Network
 from tests.support import run_python
 

@@ -1,6 +1,7 @@
 import pickle
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 
 import keras
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 import khasi_chunker
 from khasi_chunker import InputError, Sentence, read_corpus
 from khasi_chunker.bio import may_follow
-from parsing_core.batching import WordRows, pad
+from parsing_core.batching import pad
 from parsing_core.vocabulary import IGNORED
 from tests.support import KHASI_SAMPLE, WindowEncoder, numpy, tiny_chunker_settings
 
@@ -62,14 +63,15 @@ def test_random_weights_give_valid_tags_alone_as_in_a_batch(preset):
 @both_presets
 def test_padding_changes_no_loss(preset):
     tagger, model = overfitted(preset).tagger, overfitted(preset).model
-    inputs = WordRows(tagger.encode(GOLD[:1]), [7]).sentence(0)
-    wrong = {name: ids[::-1] for name, ids in tagger.targets(GOLD[0]).items()}
+    inputs = {**tagger.encode(GOLD[:1]), "mask": np.ones(7, bool)}
+    losses = import_module(tagger.network_module).losses(tagger, model)
+    wrong = {name: ids[::-1] for name, ids in tagger.targets(GOLD[:1]).items()}
 
     def loss(length):
         outputs = model({name: pad([array], 0, length) for name, array in inputs.items()})
         return sum(
             float(numpy(function(pad([wrong[name]], IGNORED, length), outputs[name])))
-            for name, (function, _) in tagger.losses(model).items()
+            for name, (function, _) in losses.items()
         )
 
     assert loss(7) > 1
@@ -107,6 +109,7 @@ def test_given_pos_tags_are_used_and_scoring_hides_them_otherwise():
 
 def test_learns_from_pos_tags_alone():
     only_pos = [replace(sentence, tags=None) for sentence in GOLD]
-    assert khasi_chunker.evaluate(only_pos, train("best", only_pos)).pos_accuracy == 100
+    tagged = train("best", only_pos).chunk_sentences(s.without_annotation() for s in GOLD)
+    assert khasi_chunker.score(only_pos, tagged).pos_accuracy == 100
     with pytest.raises(InputError, match="line 1: POS and chunk tags are both needed"):
         train("paper", only_pos)

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from korean_parser import Sentence, published
-from korean_parser.text.taggers import pos_tags
+from korean_parser.features import pos_tags
 
 
 def test_table_1_has_each_combination_of_two_or_more_ends_and_the_baseline():

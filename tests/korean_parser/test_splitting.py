@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from korean_parser.text.sentence_ends import split_sentences
+from korean_parser.sentence import split_sentences
 from parsing_core.running_text import PIECE_WORDS
 
 

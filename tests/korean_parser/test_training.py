@@ -1,6 +1,7 @@
 import pickle
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 
 import keras
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 import korean_parser
 from korean_parser import InputError, Sentence, read_treebank
 from korean_parser.training import is_tree
-from parsing_core.batching import WordRows, collate
+from parsing_core.batching import collate
 from parsing_core.vocabulary import IGNORED
 from tests.support import KOREAN_SAMPLE, WindowEncoder, numpy, tiny_parser_settings
 
@@ -43,7 +44,7 @@ def test_overfits_and_gives_the_same_after_saving(preset, tmp_path):
     before = parsed(parser)
     assert arcs(before) == arcs(GOLD)
     parser.save(tmp_path / "model")
-    assert (tmp_path / "model/network.onnx").exists() == (preset == "best")
+    assert not korean_parser.load(tmp_path / "model").network.takes_padding  # so it is the export
     for copy in (korean_parser.load(tmp_path / "model"), pickle.loads(pickle.dumps(parser))):
         assert arcs(parsed(copy)) == arcs(GOLD)
         assert confidences(parsed(copy)) == pytest.approx(confidences(before), abs=2e-3)
@@ -74,8 +75,9 @@ def test_padding_changes_no_loss(preset):
     wrong = Sentence.from_tokens(["온다", "비가", "."])
     for word, head in zip(wrong, (3, 0, 2), strict=True):
         word.head, word.label = head, "obj"
-    rows = WordRows(parser.features.encode([wrong]), [3])
-    inputs, targets = parser.decoder.example(wrong, rows.sentence(0))
+    features = {**parser.features.encode([wrong]), "mask": np.ones(3, bool)}
+    inputs, targets = parser.decoder.example(wrong, features)
+    losses = import_module(parser.decoder.network_module).losses(parser.decoder, parser.model)
 
     def loss(extra):
         def widen(name, array, value):
@@ -86,7 +88,7 @@ def test_padding_changes_no_loss(preset):
         outputs = parser.model(collate([{n: widen(n, a, 0) for n, a in inputs.items()}]))
         return sum(
             float(numpy(function(widen(name, targets[name], IGNORED)[None], outputs[name])))
-            for name, (function, _) in parser.decoder.losses().items()
+            for name, (function, _) in losses.items()
         )
 
     assert loss(0) > 1

@@ -32,7 +32,7 @@ def test_models_saved_in_format_1_open_whole(preset, kind, package, sample, meas
     """These folders overfit the samples. Never rebuild them: they stand for users' own models."""
     model = package.load(Path(__file__).parents[1] / f"saved_models/format-1/{kind}-{preset}")
     assert getattr(package.evaluate(sample, model), measure) == 100
-    model.network = Network(model.model, package.__name__)  # its Keras file, not its export
+    model.network = Network(model.model, model.network.module)  # its Keras file, not its export
     assert getattr(package.evaluate(sample, model), measure) == 100
 
 
@@ -40,7 +40,7 @@ def test_a_model_with_code_in_it_is_refused(tmp_path):
     chunker = khasi_chunker.load()
     ids = keras.Input((1,))
     with_code = keras.Model(ids, keras.layers.Lambda(lambda x: x)(ids))
-    chunker.network = Network(with_code, "khasi_chunker")
+    chunker.network = Network(with_code, chunker.network.module)
     chunker.save(tmp_path / "model")
     with pytest.raises(khasi_chunker.InputError, match="Keras cannot open"):
         khasi_chunker.load(tmp_path / "model").chunk("Ka miaw")

@@ -1,0 +1,127 @@
+"""The paper's network, from syllables to the pointer.
+
+Shapes are in sentences B, words N and steps T = 2N. A word's vector has E = 2 * encoder_units.
+"""
+
+import keras
+
+from korean_parser import layers
+from korean_parser.features import Features
+from korean_parser.paper.decoding import StackPointer
+from korean_parser.settings import ATTENTION_HEADS, Settings
+from korean_parser.text.own_features import STRINGS
+from parsing_core.batching import Arrays
+from parsing_core.layers.base import LayerMaker, Tensor, ids_input, named, word_mask
+from parsing_core.training import Losses, WordLoss
+
+
+def build(
+    decoder: StackPointer,
+    training_inputs: Arrays,
+    word_layer: LayerMaker = None,
+    encoder: LayerMaker = None,
+    attention: LayerMaker = None,
+) -> keras.Model:
+    """Training is teacher-forced: the oracle's stacks are inputs, so all steps run at once."""
+    settings, mask = decoder.settings, word_mask()
+    context = ids_input("context", 3)  # (B, T, 3): the top, its head and its latest child
+    allowed = keras.Input((None, None), dtype="bool", name="allowed")  # (B, T, 1 + N)
+    pointed = ids_input("pointed")  # (B, T): the word that the oracle points at
+
+    # Eq. 7: each word's vector w', from the word and its syllables.
+    inputs, words = word_vectors(decoder.features, training_inputs, word_layer)  # (B, N, E)
+
+    # Eq. 3: each word in its context, e_1 to e_n. Then e_0, for the root that starts the stack.
+    encoded = encode(words, mask, settings, encoder)  # (B, N, E)
+    encoded = layers.PrependRoot(name="root")(encoded)  # (B, 1 + N, E)
+
+    # Eq. 4: the decoder's state d_i at each step, from the words around the top of the stack.
+    lstm = layers.StackDecoder(2 * settings.encoder_units, settings.dropout, name="decoder")
+    steps, _, _ = lstm(encoded, context)  # (B, T, E)
+
+    # Eq. 6: d_i attends to the words and points at one, which Eq. 5 reads as a push or a pop.
+    attend = (
+        attention() if attention else layers.PointerAttention(settings.arc_units, ATTENTION_HEADS)
+    )
+    pointer = named(attend, "attention")(steps, encoded, allowed)  # (B, T, 1 + N)
+
+    # The paper gives no equation for an arc's label. We score it from d_i and the pushed word.
+    labeller = layers.LabelScorer(
+        len(decoder.scheme.labels), settings.label_units, settings.dropout, name="labeller"
+    )
+    labels = labeller(steps, encoded, pointed, pointer)  # (B, T, labels)
+
+    inputs |= {"mask": mask, "context": context, "allowed": allowed, "pointed": pointed}
+    return keras.Model(inputs, {"pointer": pointer, "labels": labels}, name="korean_parser")
+
+
+def word_vectors(
+    features: Features, training_inputs: Arrays, own_layer: LayerMaker
+) -> tuple[dict[str, Tensor], Tensor]:
+    """The network's input for each feature, and the words' vectors."""
+    inputs = {}
+    for name, rows in training_inputs.items():
+        # Words differ in their number of syllables, so that axis is left open.
+        ragged = name == "syllables" or features.own.kinds.get(name) == STRINGS
+        shape = (None,) if ragged else rows.shape[1:]
+        inputs[name] = keras.Input((None, *shape), dtype=rows.dtype.name, name=name)
+    layer = own_layer(features.sizes) if own_layer else _word_layer(features)
+    words = named(layer, "word_layer")(inputs.get("affixes", inputs))
+    if isinstance(layer, layers.WordRepresentation):
+        layer.initialize_by_frequency(training_inputs)
+    return inputs, words
+
+
+def _word_layer(features: Features) -> keras.layers.Layer:
+    settings, kinds = features.settings, features.own.kinds
+    shape = (settings.embedding_width, 2 * settings.encoder_units)
+    rates = (settings.feature_dropout, settings.rare_dropout)
+    if settings.features == "affixes":  # our extension
+        # The mask is an input of its own, so that the export can do without it.
+        return layers.AffixEmbedding(features.sizes["affixes"], *shape, *rates, mask_zero=False)
+    sequences = [name for name, kind in kinds.items() if kind == STRINGS]
+    vectors = {name: kind for name, kind in kinds.items() if isinstance(kind, int)}
+    return layers.WordRepresentation(features.sizes, *shape, *rates, sequences, vectors)
+
+
+def encode(words: Tensor, mask: Tensor, settings: Settings, own_layer: LayerMaker) -> Tensor:
+    sizes = (settings.encoder_units, settings.encoder_depth, settings.dropout, settings.residual)
+    layer = own_layer() if own_layer else layers.BiLSTMEncoder(*sizes)
+    return named(layer, "encoder")(words, mask=mask)
+
+
+def losses(decoder: StackPointer, model: keras.Model) -> Losses:
+    """A word has two steps and one label, so with these weights each choice counts the same."""
+    return {"pointer": (WordLoss(), 2.0), "labels": (WordLoss(), 1.0)}
+
+
+def parts(model: keras.Model) -> dict[str, keras.Model]:
+    """The same layers as three models, since parsing has no oracle and must go step by step."""
+    layer = model.get_layer
+    features = {n: t for n, t in model.input.items() if n not in ("context", "allowed", "pointed")}
+    encoded = {"words": layer("root").output}
+    words = keras.Input(encoded["words"].shape[1:], name="words")
+    context = keras.Input((1, 3), dtype="int32", name="context")
+    allowed = keras.Input((1, None), dtype="bool", name="allowed")
+    output = keras.Input((layer("decoder").units,), name="output")
+    cell = keras.Input((layer("decoder").units,), name="cell")
+    step_inputs = [words, context, allowed, output, cell]
+
+    steps, next_output, next_cell = layer("decoder")(words, context, [output, cell])
+    if isinstance(layer("attention"), layers.PointerAttention):
+        # The keys are the same at every step, so the encoder works them out once.
+        encoded["keys"] = layer("attention").key(encoded["words"])
+        keys = keras.Input(encoded["keys"].shape[1:], name="keys")
+        step_inputs.append(keys)
+        pointer = layer("attention")(steps, words, allowed, keys=keys)
+    else:
+        pointer = layer("attention")(steps, words, allowed)
+    step_outputs = {"pointer": pointer, "next_output": next_output, "next_cell": next_cell}
+
+    pushes = keras.Input((None, layer("decoder").units), name="pushes")
+    labels = layer("labeller")(pushes, words, None, None)
+    return {
+        "encoder": keras.Model(features, encoded),
+        "step": keras.Model({tensor.name: tensor for tensor in step_inputs}, step_outputs),
+        "labeller": keras.Model({"pushes": pushes, "words": words}, {"labels": labels}),
+    }
