@@ -61,9 +61,8 @@ class BiGRUTagger(keras.layers.Layer):
         if encoder is None:
             gru = keras.layers.GRU(units, return_sequences=True, dtype=policy)
             encoder = keras.layers.Bidirectional(gru, dtype=policy) if bidirectional else gru
-            encoder = passing_mask(encoder)
         self.embedding = embedding or keras.layers.Embedding(symbols, width, dtype=policy)
-        self.encoder = encoder
+        self.encoder = passing_mask(encoder)
         self.drop = keras.layers.Dropout(dropout, dtype=policy)
         self.classify = keras.layers.Dense(labels, dtype=policy)
 

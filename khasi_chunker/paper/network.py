@@ -5,7 +5,7 @@ import keras
 from khasi_chunker.layers import BiGRUTagger
 from khasi_chunker.paper.decoding import TransformedTagger
 from parsing_core.batching import Arrays
-from parsing_core.layers.base import LayerMaker, ids_input, passing_mask, word_mask
+from parsing_core.layers.base import LayerMaker, ids_input, word_mask
 from parsing_core.training import Losses, WordLoss
 
 
@@ -32,7 +32,7 @@ def build(
         recurrent = encoder()
     else:
         gru = keras.layers.GRU(settings.units, return_sequences=True)
-        recurrent = passing_mask(keras.layers.Bidirectional(gru) if settings.bidirectional else gru)
+        recurrent = keras.layers.Bidirectional(gru) if settings.bidirectional else gru
 
     # The layer runs those two, and scores each label from each state.
     network = BiGRUTagger(

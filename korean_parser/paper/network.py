@@ -99,7 +99,8 @@ def parts(model: keras.Model) -> dict[str, keras.Model]:
     """The same layers as three models, since parsing has no oracle and must go step by step."""
     layer = model.get_layer
     features = {n: t for n, t in model.input.items() if n not in ("context", "allowed", "pointed")}
-    encoded = {"words": layer("root").output}
+    vectors = keras.ops.copy(layer("word_layer").output)  # a copy has no mask to slow the export
+    encoded = {"words": layer("root")(layer("encoder")(vectors, mask=features["mask"]))}
     words = keras.Input(encoded["words"].shape[1:], name="words")
     context = keras.Input((1, 3), dtype="int32", name="context")
     allowed = keras.Input((1, None), dtype="bool", name="allowed")

@@ -37,11 +37,13 @@ def config_with(layer: keras.layers.Layer, *arguments: str) -> dict[str, Any]:
 
 
 def passing_mask(layer: keras.layers.Layer) -> keras.layers.Layer:
-    """Have a recurrent layer hand its mask on. Keras 3.16 obeys the mask, but then drops it."""
-    for part in (
-        layer,
-        getattr(layer, "forward_layer", layer),
-        getattr(layer, "backward_layer", layer),
-    ):
-        part.supports_masking = True
+    """Have one of Keras's recurrent layers hand its mask on. Other layers are left alone.
+
+    Keras 3.16 obeys the mask but then drops it, with three warnings for each `Bidirectional`.
+    """
+    if isinstance(layer, keras.layers.Bidirectional):
+        passing_mask(layer.forward_layer)
+        passing_mask(layer.backward_layer)
+    if isinstance(layer, keras.layers.Bidirectional | keras.layers.RNN):
+        layer.supports_masking = True
     return layer

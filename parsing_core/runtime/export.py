@@ -19,7 +19,8 @@ def to_onnx(model: keras.Model) -> bytes:
 
     @tf.function(input_signature=signature, autograph=False)
     def unmasked(*arrays: tf.Tensor) -> dict[str, tf.Tensor]:
-        return model({**dict(zip(inputs, arrays, strict=True)), "mask": None}, training=False)
+        given = dict(zip(inputs, arrays, strict=True))
+        return model({name: given.get(name) for name in model.input}, training=False)
 
     with _without_cudnn(model):
         export, _ = tf2onnx.convert.from_function(unmasked, signature, opset=17)
