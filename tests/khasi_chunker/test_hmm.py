@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import khasi_chunker
-from khasi_chunker import HmmChunker, HmmTagger, Sentence, hmm, read_corpus
+from khasi_chunker import HmmChunker, HmmTagger, Sentence, read_corpus
+from khasi_chunker.paper import hmm
 from tests.support import KHASI_SAMPLE
 
 

@@ -126,7 +126,7 @@ def test_nothing_of_the_users_is_overwritten(run, write, tmp_path):
         ("network.onnx", b"LSTM", b"LSTN", "network.onnx is missing or damaged"),
         ("model.json", b'"nsubj"', b'"nsubx"', "model.json is damaged"),
         ("model.json", b"{", b"", "model.json is damaged"),
-        ("model.json", b'"format": 1', b'"format": 2', "saved by a newer version"),
+        ("model.json", b'"format": ', b'"format": 9', "saved by a newer version"),
         ("model.json", b'"korean_parser"', b'"khasi_chunker"', "is a model for khasi_chunker"),
     ],
 )

@@ -64,7 +64,8 @@ def test_same_result_alone_batched_decomposed_and_in_threads(parser):
 
 
 def test_keras_and_the_export_agree(parser):
-    on_keras = Parser(parser.features, parser.decoder, Network(parser.model, "korean_parser"))
+    on_keras = Parser(parser.decoder)
+    on_keras.network = Network(parser.model, parser.network.module)
     assert [*map(analysis, on_keras.parse_many(TEXTS))] == [
         *map(analysis, parser.parse_many(TEXTS))
     ]
