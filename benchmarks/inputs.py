@@ -13,8 +13,9 @@ import docx
 
 import khasi_chunker
 import korean_parser
-from khasi_chunker.formats.sheet import write_sheet
-from parsing_core.files.office import write_workbook
+from khasi_chunker.formats.sheet_writer import write_sheet
+from parsing_core.cli.output import Origin
+from parsing_core.files.workbooks import write_workbook
 
 SIZES = ("one", "tenth", "whole")
 
@@ -75,4 +76,4 @@ def _chunks(folder: Path, sentences: list[khasi_chunker.Sentence]) -> None:
     _write(folder / "en.inline", lambda s: s.to_inline() + "\n", sentences)
     _write(folder / "en.conll", khasi_chunker.Sentence.to_conll, sentences)
     tags = sorted({tag for sentence in sentences for tag in sentence.tags or ()})
-    write_sheet(folder / "en.xlsx", ((None, sentence) for sentence in sentences), [], tags)
+    write_sheet(folder / "en.xlsx", ((Origin(), sentence) for sentence in sentences), [], tags)

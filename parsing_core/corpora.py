@@ -25,18 +25,15 @@ def catalogue() -> dict[str, Any]:
     return tomllib.loads(data_file("corpora.toml").read_text("utf-8"))
 
 
-def catalogue_entry(source: object, split: str, task: str) -> tuple[str, str] | None:
+def catalogue_entry(source: PathLike, split: str, task: str) -> tuple[str, str] | None:
     """The corpus and split that `NAME` or `NAME:SPLIT` stands for, or None if it is a file."""
-    if not isinstance(source, str | os.PathLike):
-        return None
     path = Path(source)
     if source == STDIN or (path.exists() and not path.is_dir()):
         return None
     names = [name for name, corpus in catalogue().items() if corpus["task"] == task]
     name, _, chosen = str(source).partition(":")
     if name not in names:
-        problem = "is a folder" if path.is_dir() else "does not exist"
-        raise InputError(f"{source} {problem}; give a file, or one of: {', '.join(names)}")
+        raise InputError(f"{source} does not exist; give a file, or one of: {', '.join(names)}")
     return name, chosen or split
 
 

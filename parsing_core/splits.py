@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import os
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,19 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from parsing_core.corpora import catalogue, catalogue_entry
+from parsing_core.corpus_files import PART_NAMES, files_by_part, is_own_folder
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
 from parsing_core.schedule import seeded_tenth
 
 MIN_SENTENCES_TO_SPLIT = 20
-_PART_NAMES = {
-    "train": "train(ing)?",
-    "dev": "dev(el(opment)?)?|val(id(ation)?)?",
-    "test": "test(ing)?",
-}
-_NOT_DATA = re.compile(
-    r"(?i)[.~]|readme|licen[cs]e|contributing|stats\.xml|thumbs\.db|desktop\.ini"
-)
 logger = logging.getLogger(__name__)
 
 
@@ -55,24 +47,19 @@ class Splits:
         seen = {sentence.text for sentence in self.train}
         repeated = sum(sentence.text in seen for sentence in self.test)
         sizes = f"{len(self.train):,} training, {len(self.dev):,} dev and {len(self.test):,} test"
-        overlap = f"; {repeated:,} of the test sentences also occur in training" * bool(repeated)
+        overlap = f"; {repeated:,} of the test sentences also occur in training" if repeated else ""
         return f"{self.name}: {sizes} sentences{overlap}"
 
 
-def read_splits(corpus: PathLike | Splits, task: str, read: Callable[[PathLike], list]) -> Splits:
+def read_splits(
+    corpus: PathLike | list[PathLike] | Splits, task: str, read: Callable[[PathLike], list]
+) -> Splits:
     """A part that the corpus lacks is a seeded tenth of its training sentences."""
     if isinstance(corpus, Splits):
         return corpus
-    title = Path(os.path.abspath(corpus)).name
-    if _is_own_folder(corpus, task):
-        sources, title = _files_by_part(Path(corpus)), f"{title}/"
-    elif entry := catalogue_entry(corpus, "train", task):
-        name, train = entry
-        listed = catalogue()[name].get("parts", catalogue()[name]["files"])
-        sources = {part: [f"{name}:{part}"] for part in _PART_NAMES if part in listed}
-        sources["train"] = [f"{name}:{train}"]
-    else:
-        sources = {"train": [corpus]}
+    title, sources = _sources(corpus, task)
+    if not sources["train"]:
+        raise InputError(f"{corpus} has no training file; name its files train, dev and test")
     parts = {part: [s for file in files for s in read(file)] for part, files in sources.items()}
     for part in ("test", "dev"):
         if not parts.get(part):
@@ -83,34 +70,16 @@ def read_splits(corpus: PathLike | Splits, task: str, read: Callable[[PathLike],
     return Splits(**parts, name=title)
 
 
-def _is_own_folder(corpus: PathLike, task: str) -> bool:
-    """As with shipped models, a catalogue name wins over a folder of that name."""
-    listed = isinstance(corpus, str) and catalogue().get(corpus, {}).get("task") == task
-    if listed and Path(corpus).is_dir():
-        logger.warning("Using the catalogue's %s. For your folder, write ./%s", corpus, corpus)
-    return Path(corpus).is_dir() and not listed
-
-
-def _files_by_part(folder: Path) -> dict[str, list[PathLike]]:
-    """Files are sorted by their names. If none names a part, all of them are one corpus."""
-    files = [p for p in sorted(folder.iterdir()) if p.is_file() and not _NOT_DATA.match(p.name)]
-    # A UD release has each part's raw text beside its treebank.
-    files = [p for p in files if p.suffix != ".txt" or p.with_suffix(".conllu") not in files]
-    named: dict[str, list[PathLike]] = {}
-    for path in files:
-        parts = [
-            part
-            for part, spellings in _PART_NAMES.items()
-            if re.search(rf"(?i)(?<![a-z])({spellings})(?![a-z])", path.name)
-        ]
-        if len(parts) > 1:
-            raise InputError(f"{path} is named both {' and '.join(parts)}; rename it")
-        named.setdefault(parts[0] if parts else "", []).append(path)
-    others = named.pop("", [])
-    if "train" not in named:
-        named["train"] = others
-    elif others:
-        logger.info("Left out, as they name no part: %s", ", ".join(Path(p).name for p in others))
-    if not named["train"]:
-        raise InputError(f"{folder} has no training file; name its files train, dev and test")
-    return named
+def _sources(corpus: PathLike | list[PathLike], task: str) -> tuple[str, dict[str, list]]:
+    """The corpus's title, and what to read for each part that it has."""
+    if not isinstance(corpus, str | os.PathLike):
+        return Splits.name, {"train": list(corpus)}
+    title = Path(os.path.abspath(corpus)).name
+    if is_own_folder(corpus, task):
+        return f"{title}/", files_by_part(Path(corpus))
+    if entry := catalogue_entry(corpus, "train", task):
+        name, train = entry
+        listed = catalogue()[name].get("parts", catalogue()[name]["files"])
+        sources = {part: [f"{name}:{part}"] for part in PART_NAMES if part in listed}
+        return title, sources | {"train": [f"{name}:{train}"]}
+    return title, {"train": [corpus]}

@@ -1,7 +1,7 @@
 """The commands as real processes, when the machine or the user gets in the way."""
 
+import os
 import re
-import resource
 import signal
 import subprocess
 import sys
@@ -14,10 +14,13 @@ import pytest
 import khasi_chunker
 from tests.support import KHASI_SAMPLE, run_python
 
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and devices")
 KOREAN, KHASI = ["-m", "korean_parser"], ["-m", "khasi_chunker"]
 
 
 def capped(**limits):
+    import resource  # which Windows lacks
+
     def apply():
         for name, value in limits.items():
             resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (value, value))
@@ -43,11 +46,13 @@ def one_error(result):
     [([*KOREAN, "parse"], "old.txt"), ([*KHASI, "chunk", "--format", "xlsx"], "old.xlsx")],
 )
 def test_a_full_disk_leaves_the_old_output(write, tmp_path, command, name):
-    source, old = write("Ka miaw ka leit. " * 2000), write("old", name)
+    source, old = write("Ka miaw ka leit. " * 2000), tmp_path / name
+    run_python(*command, "--text", "Ka miaw", "--output", old, check=True)
+    before = old.read_bytes()
     result = run_python(*command, source, "--output", old, preexec_fn=capped(FSIZE=4096))
     assert "make room" in one_error(result)
     assert sorted(tmp_path.iterdir()) == [source, old]
-    assert old.read_text() == "old"
+    assert old.read_bytes() == before
 
 
 def test_a_full_disk_leaves_the_old_model(tmp_path):
@@ -63,6 +68,14 @@ def test_a_full_standard_output_is_one_error():
     with open("/dev/full", "w") as full:
         command = [sys.executable, *KHASI, "chunk", "--text", "Ka miaw"]
         assert "No space" in one_error(subprocess.run(command, stdout=full, stderr=subprocess.PIPE))
+
+
+@pytest.mark.parametrize(("closed", "arguments"), [(0, []), (1, ["--text", "Ka miaw"])])
+def test_a_closed_stream_is_one_error_and_only_if_it_is_needed(write, tmp_path, closed, arguments):
+    close = partial(os.close, closed)
+    assert "is closed" in one_error(run_python(*KHASI, "chunk", *arguments, preexec_fn=close))
+    files = (write("Ka miaw"), "--output", tmp_path / "out.txt")
+    assert run_python(*KHASI, "chunk", *files, preexec_fn=close).returncode == 0
 
 
 def test_ctrl_c_leaves_the_old_output(write, tmp_path):

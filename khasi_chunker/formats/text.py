@@ -2,19 +2,32 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from statistics import mode
 
 from khasi_chunker.sentence import Sentence
 from parsing_core.files.columns import blocks, unquoted
 from parsing_core.files.text import NumberedLine, TextFile, peek
 
-# E-, S-, L- and U- come from the BIOES and BILOU schemes, and `_` is no tag.
-_CHUNK_TAG = re.compile(r"O|_|[BIESLU]-[^\s./]+")
+# B-NP, B_NP or NP-B. E, S, L and U come from the BIOES and BILOU schemes.
+_PLACE_FIRST = re.compile(r"(?i)(?P<place>[BIESLU])[-_](?P<kind>[^\s/]+)")
+_PLACE_LAST = re.compile(r"(?i)(?P<kind>[^\s/]+)[-_](?P<place>[BIESLU])")
 _AS_BIO = str.maketrans("ESLU", "IBIB")
 # `#` alone is a word, so a comment must look like the ones that we write.
 _NOT_A_WORD = re.compile(r"# \w+ = |-DOCSTART-|(?i:\w*\s*\b(word|token)\s+pos\s+chunk\b)")
 _JOINED_FIELDS = re.compile(r"\S+[,;](O|[BI]-\w+)")
 Item = tuple[int, Sequence[str]]  # a line number, and one word's fields
+
+
+@lru_cache(maxsize=1000)
+def as_bio(tag: str) -> str | None:
+    """A chunk tag in our spelling, or None if it is no chunk tag. `_` is one not yet known."""
+    if tag in ("O", "o", "_"):
+        return tag.upper()
+    if not (parts := _PLACE_FIRST.fullmatch(tag) or _PLACE_LAST.fullmatch(tag)):
+        return None
+    kind = parts["kind"].upper() if parts["place"].islower() else parts["kind"]
+    return f"{parts['place'].upper().translate(_AS_BIO)}-{kind}"
 
 
 def read_inline(file: TextFile, lines: Iterator[NumberedLine]) -> Iterator[Sentence]:
@@ -63,6 +76,8 @@ def _layout(file: TextFile, opening: list[NumberedLine]) -> tuple[int, int, int 
         tags = [row[column] for row in rows if len(row) > column]
         if _mostly_chunk_tags(tags) and set(tags) != {"_"}:
             return width, word, column
+    if width == 10 and firsts[0] in ("1", "1-2", "#"):
+        raise file.error(opening[0][0], "this is CoNLL-U; give a word and its tags on each line")
     if mostly([len(row) > word + 1 and row[-1] == "_" for row in rows]):  # not labelled yet
         return width, word, width - 1
     if width > word + 2:
@@ -73,7 +88,7 @@ def _layout(file: TextFile, opening: list[NumberedLine]) -> tuple[int, int, int 
 
 def _is_tag_and_note(fields: list[str]) -> bool:
     """Some lines may have a note after the chunk tag. A second tag would mean a second word."""
-    return [i for i, field in enumerate(fields) if _CHUNK_TAG.fullmatch(field)] == [0]
+    return [i for i, field in enumerate(fields) if as_bio(field)] == [0]
 
 
 def _fields(line: str) -> list[str]:
@@ -82,7 +97,7 @@ def _fields(line: str) -> list[str]:
 
 
 def _mostly_chunk_tags(tags: list[str]) -> bool:
-    return mostly([_CHUNK_TAG.fullmatch(tag) for tag in tags])
+    return mostly([as_bio(tag) for tag in tags])
 
 
 def mostly(outcomes: Sequence[object]) -> bool:
@@ -95,11 +110,11 @@ def _sentence(file: TextFile, items: Sequence[Item], has_chunks: bool) -> Senten
     tags = [fields[-1] if has_chunks else "_" for _, fields in items]
     unlabelled = set(tags) == {"_"}
     for (number, _), tag in zip(items, tags, strict=True):
-        if not unlabelled and (tag == "_" or not _CHUNK_TAG.fullmatch(tag)):
+        if not unlabelled and (tag == "_" or not as_bio(tag)):
             raise file.error(number, f"{tag[:40]!r} is not a chunk tag; write B-TYPE, I-TYPE or O")
     return Sentence(
         [fields[0] for _, fields in items],
         None if set(pos) == {"_"} else pos,
-        None if unlabelled else [tag[0].translate(_AS_BIO) + tag[1:] for tag in tags],
+        None if unlabelled else [as_bio(tag) or tag for tag in tags],
         source=f"{file}, line {items[0][0]}",
     )

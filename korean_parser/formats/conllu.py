@@ -50,7 +50,7 @@ def read_word(
         raise file.error(line, f"expected word {expected} but found {index[:20]!r}; {remedy}")
     if not form.strip():
         raise file.error(line, "the word is empty; type it in the second field")
-    head, label = head.strip(), label.strip() or "_"
+    form, head, label = form.strip(), head.strip(), label.strip() or "_"
     if head in ("_", "-", ""):
         return Word(expected, form, label=label)
     if not re.fullmatch(r"-?[0-9]{1,9}", head):

@@ -25,6 +25,9 @@ def read_klue(file: TextFile, lines: Iterable[NumberedLine]) -> Iterator[Sentenc
             word = read_word(file, number, len(words) + 1, index, form, head, label)
             word.lemma, word.xpos = lemma or "_", xpos or "_"
             words.append(word)
+        if "\t" not in text and len(text.split()) == len(words):
+            for word, form in zip(words, text.split(), strict=True):
+                word.form = form  # a spreadsheet has reformatted some in the rows: 0.9% as 0.90%
         if words:
             sentence = Sentence.from_words(words, text, f"{file}, line {block[0][0]}")
             if name:

@@ -13,13 +13,12 @@ from parsing_core.files.text import TextFile
 _LAYOUT = "NIKL JSON has document[].sentence[].DP[], with word_id, word_form, head and label"
 
 
-def read_nikl(file: TextFile, first_line: int, text: str) -> Iterator[Sentence]:
+def read_nikl(file: TextFile, text: str) -> Iterator[Sentence]:
     try:
         corpus = json.loads(text)
         entries = [entry for document in corpus["document"] for entry in document["sentence"]]
     except json.JSONDecodeError as error:
-        line = first_line + error.lineno - 1
-        raise file.error(line, f"this is not valid JSON ({error.msg}); {_LAYOUT}") from None
+        raise file.error(error.lineno, f"this is not valid JSON ({error.msg}); {_LAYOUT}") from None
     except (KeyError, TypeError, ValueError, RecursionError):
         raise InputError(f"{file} has no sentences where expected; {_LAYOUT}") from None
     for number, entry in enumerate(entries, 1):

@@ -55,15 +55,23 @@ def _sentence(text: str, tree: list[str], source: str) -> Sentence:
     words = [Word(index, form) for index, form in enumerate(text.split(), 1)]
     leaves = _leaves("\n".join(tree), source)
     owners = _owners(leaves, words) if len(words) <= len(leaves) <= MAX_SENTENCE_WORDS else []
-    # Where an eojeol has several leaves, the last one's head and label stand.
+    # Where an eojeol has several leaves, the last one's head stands.
     for leaf, word in zip(leaves, owners, strict=False):
         word.head = 0 if leaf.head is None else owners[leaf.head].id
-        word.label = leaf.tag
+        word.label = _label(word.label, leaf.tag)
         for morpheme, tag in leaf.morphemes:
             first = word.xpos == "_"
             word.lemma = morpheme if first else f"{word.lemma} {morpheme}"
             word.xpos = tag if first else f"{word.xpos}+{tag}"
     return Sentence.from_words(words, text, source)
+
+
+def _label(so_far: str, tag: str) -> str:
+    """An eojeol's label after one more leaf. As in KLUE, NP, R_PRN and X_SBJ make NP_SBJ."""
+    category, before = tag.partition("_")[0], so_far.partition("_")[0]
+    if before in ("", "L", "R") or category not in ("X", "L", "R"):
+        return tag
+    return before + tag[1:] if category == "X" else so_far  # a particle, or else a bracket
 
 
 def _leaves(tree: str, source: str) -> list[_Leaf]:
@@ -85,7 +93,7 @@ def _leaves(tree: str, source: str) -> list[_Leaf]:
             for dependent in dependents:
                 leaves[dependent].head = head
             nodes[-1].append(head)
-        else:
+        elif len(nodes) > 1:  # outside the tree, a stray character does no harm
             return []
     return leaves if [len(node) for node in nodes] == [1] else []
 

@@ -1,25 +1,27 @@
 """Where `parse` and `chunk` get their text: files, standard input, `--text` or a table column."""
 
 import os
-import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import tee
 from pathlib import Path
 from typing import TypeVar
 
+from parsing_core.cli.output import Origin
 from parsing_core.errors import InputError
-from parsing_core.files.office import word_paragraphs
 from parsing_core.files.tables import read_texts, refuse_table
 from parsing_core.files.text import STDIN, GivenText, TextFile
+from parsing_core.files.word import word_text
 from parsing_core.runtime.saving import MODEL_FILES
 
 S = TypeVar("S")  # either package's Sentence
+_MARKUP = """.ass .conll .conllu .eaf .epub .htm .html .json .jsonl .ndjson .smi .srt .ssa .textgrid
+    .tmx .vtt .xhtml .xml""".split()
 
 
 def check_options(args: Namespace) -> None:
-    if args.id and not args.column:
-        raise InputError("--id names a column of a table, so it needs --column too")
+    if (args.id or args.keep) and not args.column:
+        raise InputError("--id and --keep name columns of a table, so they need --column too")
     model_files = {Path(args.model, name).resolve() for name in MODEL_FILES}
     if args.output and Path(args.output).resolve() in model_files:
         raise InputError(f"--output {args.output} would replace part of the model; name another")
@@ -33,36 +35,58 @@ def check_options(args: Namespace) -> None:
     if args.output and Path(args.output).is_file():
         written = os.stat(args.output)
         for path in args.files or [STDIN]:
-            if os.path.samestat(written, os.stat(sys.stdin.fileno() if path == STDIN else path)):
+            if os.path.samestat(written, os.stat(0 if path == STDIN else path)):
                 raise InputError(f"--output {args.output} would replace the input; name another")
 
 
 def analysed(
     args: Namespace,
     legacy: str,
-    read: Callable[[TextFile], Iterable[S]],
+    layouts: Mapping[str, str],
+    read: Callable[[TextFile, str], Iterable[S]],
     analyse: Callable[[Iterable[S]], Iterable[S]],
-) -> Iterator[tuple[str | None, S]]:
-    """Every sentence of the input, analysed, with its row's id if it came from a table."""
-    pairs = ((row_id, sentence) for row_id, text in _texts(args, legacy) for sentence in read(text))
+) -> Iterator[tuple[Origin, S]]:
+    """Every sentence of the input, analysed. `layouts` gives the `--input` that a suffix means."""
+    pairs = (
+        (origin, sentence)
+        for origin, text in _texts(args, legacy, layouts)
+        for sentence in read(text, args.input or layouts.get(text.suffix, "text"))
+    )
     ahead, behind = tee(pairs)
-    for sentence, (row_id, _) in zip(analyse(s for _, s in ahead), behind, strict=True):
-        yield row_id, sentence
+    for sentence, (origin, _) in zip(analyse(s for _, s in ahead), behind, strict=True):
+        yield origin, sentence
 
 
-def _texts(args: Namespace, legacy: str) -> Iterator[tuple[str | None, TextFile]]:
+def _texts(
+    args: Namespace, legacy: str, layouts: Mapping[str, str]
+) -> Iterator[tuple[Origin, TextFile]]:
     if args.text is not None:
-        # Python reads arguments as ASCII where no locale is set, but terminals send UTF-8.
-        text = args.text.encode(errors="surrogateescape").decode(errors="replace")
-        yield None, GivenText("--text", text=text)
+        yield Origin(), GivenText("--text", text=_as_typed(args.text))
         return
     for path in args.files or [STDIN]:
-        file = TextFile(path, legacy, args.encoding)
+        file = TextFile(path, legacy, args.encoding, args.sheet)
+        name = _as_typed(path) if len(args.files) > 1 else None
         if args.column:
-            for row_id, text in read_texts(file, args.column, args.id):
-                yield row_id, GivenText(f"{file}, id {row_id}", text=text)
+            for row_id, text, *cells in read_texts(file, args.column, args.id, args.keep):
+                origin = Origin(row_id, name, dict(zip(args.keep, cells, strict=True)))
+                yield origin, GivenText(f"{file}, id {row_id}", text=text)
         elif file.suffix == ".docx":
-            yield None, GivenText(path, text="\n\n".join(word_paragraphs(path)))
+            yield Origin(file=name), GivenText(path, text=word_text(path))
         else:
-            refuse_table(file)
-            yield None, file
+            if file.suffix == ".xlsx" or not (args.input or file.suffix in layouts):
+                _refuse_all_but_prose(file)
+            yield Origin(file=name), file
+
+
+def _as_typed(argument: str) -> str:
+    """Python reads arguments as ASCII where no locale is set, but terminals send UTF-8."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def _refuse_all_but_prose(file: TextFile) -> None:
+    if file.suffix in (".csv", ".tsv", ".xlsx"):
+        refuse_table(file)
+    file.refuse_other_kinds()
+    if file.suffix in _MARKUP:
+        remedy = "save its text as .txt, or its records as .csv; --input text reads it as it is"
+        raise InputError(f"{file} holds markup or data besides its text; {remedy}")

@@ -7,57 +7,101 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 
 from parsing_core.errors import InputError
-from parsing_core.files.office import Row, sheets
+from parsing_core.files import excel
+from parsing_core.files.excel import NotInTable, Row
 from parsing_core.files.text import TextFile
 
-TABLE_SUFFIXES = (".csv", ".xlsx")
 HEADER_ROWS = 20  # titles and notes may stand above the header
 MAX_CELL_CHARACTERS = 1 << 24
+_ERROR_VALUES = "#N/A #NAME? #NULL! #NUM! #REF! #VALUE! #DIV/0! #SPILL! #CALC!".split()
 # A cell that opens with a quotation mark but is not quoted as a spreadsheet would have done it.
 _LITERAL_QUOTE = re.compile(r'(?:^|\t)"(?:[^"]|"")*+"[^\t\r\n]')
 _UNCLOSED_QUOTE = re.compile(r'"(?:[^"]|"")*+')
 
 
-class MissingColumn(InputError):
-    """No row near the top of the table has all the wanted names."""
+def read_texts(
+    file: TextFile, column: str, id_column: str | None, keep: Sequence[str] = ()
+) -> Iterator[tuple[str, ...]]:
+    """Each row's id, text and kept cells. With no id column, rows count from 1 below the header."""
+    names = [column, *keep, id_column] if id_column else [column, *keep]
+    for count, (_, (text, *others)) in enumerate(read_columns(file, names), 1):
+        row_id = others.pop().strip() if id_column else str(count)
+        if text and text not in _ERROR_VALUES:
+            yield row_id, text, *others
 
 
-def read_texts(file: TextFile, column: str, id_column: str | None) -> Iterator[tuple[str, str]]:
-    """Each row's id and text. Without an id column, rows are numbered from 1 below the header."""
-    names = [column, id_column] if id_column else [column]
-    for count, (_, cells) in enumerate(read_columns(file, names), 1):
-        yield cells[1].strip() if id_column else str(count), cells[0]
+def read_columns(
+    file: TextFile, names: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[Row]:
+    """The line or row number and the named cells of every row below the header, even if blank.
+
+    The cells of those `optional` columns that the table has come last.
+    """
+    if file.suffix != ".xlsx":
+        seen = []
+        for header, rows in _possible_headers(file):
+            if places := _places(file, header, names, optional):
+                yield from _cells_at(places, header, rows)
+                return
+            seen.append(header)
+        file.refuse_other_kinds()
+        raise _missing(file, names, seen)
+    with excel.sheets(file) as sheets:
+        found, seen = [], []
+        for sheet in sheets:
+            for number, header in islice(excel.rows(sheet), HEADER_ROWS):
+                if places := _places(file, header, names, optional):
+                    found.append((sheet, number, header, places))
+                    break
+                seen.append(header)
+        if not found:
+            raise _missing(file, names, seen)
+        if len(found) > 1:
+            titles = ", ".join(sheet.title for sheet, *_ in found)
+            problem = f"has a column {names[0]!r} on several sheets ({titles})"
+            raise InputError(f"{file} {problem}; pick one with --sheet")
+        [(sheet, number, header, places)] = found
+        yield from _cells_at(places, header, excel.rows_below(file, sheet, number, places))
 
 
-def read_columns(file: TextFile, names: Sequence[str]) -> Iterator[Row]:
-    """The line or row number and the named cells of every row below the header."""
-    wanted = [_fold(name) for name in names]
-    seen = []
-    for header, rows in _possible_headers(file):
-        folded = [_fold(cell) for cell in header]
-        if set(wanted) <= set(folded):
-            if any(folded.count(name) > 1 for name in wanted):
-                raise InputError(f"{file} has a column of {list(names)} twice; rename one")
-            places = [folded.index(name) for name in wanted]
-            for number, cells in rows:
-                if len(header) == 1 or cells != header:  # joined files repeat the header
-                    yield number, [cells[i] if i < len(cells) else "" for i in places]
-            return
-        seen.append(header)
-    found = {_fold(cell) for header in seen for cell in header}
-    missing = next((name for name in names if _fold(name) not in found), names[-1])
-    raise MissingColumn(f"{file} has no column {missing!r}; {_listing(seen)}")
+def _places(
+    file: TextFile, header: list[str], names: Sequence[str], optional: Sequence[str]
+) -> list[int]:
+    """Where the columns are, or nothing if this row is not the header."""
+    folded = [_fold(cell) for cell in header]
+    if not all(_fold(name) in folded for name in names):
+        return []
+    wanted = [_fold(name) for name in (*names, *optional) if _fold(name) in folded]
+    if any(folded.count(name) > 1 for name in wanted):
+        raise InputError(f"{file} has a column of {list(names)} twice; rename one")
+    return [folded.index(name) for name in wanted]
+
+
+def _cells_at(places: list[int], header: list[str], rows: Iterator[Row]) -> Iterator[Row]:
+    for number, cells in rows:
+        if len(header) > 1 and cells == header:  # joined files repeat it
+            cells = []
+        yield number, [cells[place] if place < len(cells) else "" for place in places]
+
+
+def _missing(file: TextFile, names: Sequence[str], seen: list[list[str]]) -> NotInTable:
+    present = {_fold(cell) for row in seen for cell in row}
+    name = next((name for name in names if _fold(name) not in present), names[-1])
+    return NotInTable(f"{file} has no column {name!r}; {_listing(seen)}")
 
 
 def refuse_table(file: TextFile) -> None:
     """A table read as prose would mix ids and dates into the sentences."""
-    if file.suffix in TABLE_SUFFIXES:
-        columns = _listing([header for header, _ in _possible_headers(file)])
-        raise InputError(f"{file} is a table, so name its text column with --column; {columns}")
+    if file.suffix == ".xlsx":
+        with excel.sheets(file) as sheets:
+            seen = [row for sheet in sheets for _, row in islice(excel.rows(sheet), HEADER_ROWS)]
+    else:
+        seen = [header for header, _ in _possible_headers(file)]
+    raise InputError(f"{file} is a table, so name its text column with --column; {_listing(seen)}")
 
 
-def _listing(headers: list[list[str]]) -> str:
-    header = max(headers, key=lambda cells: sum(map(bool, cells)), default=[])
+def _listing(seen: list[list[str]]) -> str:
+    header = max(seen, key=lambda cells: sum(map(bool, cells)), default=[])
     return "its columns are: " + (", ".join(cell[:40] for cell in header if cell) or "none")
 
 
@@ -66,15 +110,12 @@ def _fold(name: str) -> str:
 
 
 def _possible_headers(file: TextFile) -> Iterator[tuple[list[str], Iterator[Row]]]:
-    """Each opening row, of each sheet or under each separator, with the rows below it."""
-    if file.suffix == ".xlsx":
-        for rows in sheets(file.path):
-            yield from ((cells, rows) for _, cells in islice(rows, HEADER_ROWS))
-        return
+    """Each opening line, under each separator, with the rows below it."""
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     lines = file.lines()
     for number, line in enumerate(islice(lines, HEADER_ROWS), 1):
-        for separator in [s for s in "\t,;|" if s in line] or [",\t"[file.suffix != ".csv"]]:
+        usual = "," if file.suffix == ".csv" else "\t"
+        for separator in [s for s in "\t,;|" if s in line] or [usual]:
             header = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
             yield header, _rows(file, lines, number, separator, len(header))
 
@@ -107,8 +148,7 @@ def _rows(
         elif any(map(str.strip, cells[width:])):
             remedy = f"put double quotes around text that holds {separator!r}"
             raise file.error(first, f"the row has more cells than the header; {remedy}")
-        if cells:
-            yield first, cells
+        yield first, cells
 
 
 def _quotes_nothing(line: str, following: str, width: int) -> bool:

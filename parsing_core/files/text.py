@@ -2,8 +2,6 @@
 
 import io
 import os
-import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, dropwhile, islice
@@ -16,19 +14,13 @@ NumberedLine = tuple[int, str]
 STDIN = "-"
 OPENING_BYTES = 1 << 20
 MAX_LINE_CHARACTERS = 1 << 20  # in files that have a word or a sentence a line
-_NOT_TEXT = {
-    suffix: remedy
-    for suffixes, remedy in {
-        ".xls .ods .numbers": "save it as .xlsx or .csv",
-        ".doc .hwp .hwpx .odt .pages .pdf": "save it as .docx or as plain text",
-        ".xlsx .docx": "here, give a corpus in one of the text formats",
-        ".zip .gz .bz2 .xz .7z": "unpack it first",
-    }.items()
-    for suffix in suffixes.split()
+_REMEDIES = {
+    ".xls .xlsm .xlsb .ods .numbers": "save it as .xlsx or .csv",
+    ".doc .hwp .hwpx .odt .pages .pdf .rtf": "save it as .docx or as plain text",
+    ".xlsx .docx": "here, give a file in one of the text formats",
+    ".zip .gz .bz2 .xz .7z": "unpack it first",
 }
-# An even number of bytes before a space: it ends between two characters in all our encodings.
-# Where there is no space, the first byte of a UTF-8 character will do.
-_WHOLE_CHARACTERS = re.compile(rb"(?s).{4096}(?:(?:..)*(?=\0?[ \n])|(?:..)*(?=[\xc2-\xf4]))|.*")
+NOT_TEXT = {suffix: remedy for kind, remedy in _REMEDIES.items() for suffix in kind.split()}
 
 
 @dataclass(frozen=True)
@@ -38,6 +30,7 @@ class TextFile:
     path: PathLike
     legacy: str = "utf-8"
     encoding: str | None = None
+    sheet: str | None = None  # the one to read, if the file is a workbook
 
     def __str__(self) -> str:
         return "standard input" if self.path == STDIN else str(self.path)
@@ -49,16 +42,16 @@ class TextFile:
     def error(self, line: int, message: str) -> InputError:
         return InputError(f"{self}, line {line}: {message}")
 
-    def _not_text(self, line: int, message: str) -> InputError:
-        if self.suffix in _NOT_TEXT:
-            return InputError(f"{self} is not a text file; {_NOT_TEXT[self.suffix]}")
-        return self.error(line, message)
+    def refuse_other_kinds(self) -> None:
+        if self.suffix in NOT_TEXT:
+            raise InputError(f"{self} is not a text file; {NOT_TEXT[self.suffix]}")
 
     def lines(self, limit: int = -1) -> Iterator[str]:
         """Lines with their endings as written. A line longer than `limit` comes in pieces."""
-        source = sys.stdin.fileno() if self.path == STDIN else self.path
+        source = 0 if self.path == STDIN else self.path
         with open(source, "rb", OPENING_BYTES, closefd=self.path != STDIN) as raw:
-            encoding = self.encoding or self._name_encoding(raw.peek())  # type: ignore[attr-defined]
+            opening = raw.peek()  # type: ignore[attr-defined]
+            encoding = self.encoding or _encoding_of(opening, self.legacy)
             try:
                 stream = io.TextIOWrapper(raw, encoding, "surrogateescape", newline="")
             except LookupError:
@@ -67,44 +60,59 @@ class TextFile:
             try:
                 while line := stream.readline(limit):
                     line.encode()  # fails on bytes that did not decode, so that we know their line
+                    if encoding == "cp1252" and not self.encoding and _is_garbled(line):
+                        raise UnicodeError
                     if "\0" in line:
+                        self.refuse_other_kinds()
                         remedy = "if it is text, remove it or name the encoding with --encoding"
-                        raise self._not_text(number, f"found a NUL character; {remedy}")
+                        raise self.error(number, f"found a NUL character; {remedy}")
                     if number == 1 and line.startswith(("{\\rtf", "%PDF-")):
                         raise self.error(1, "this is RTF or PDF; save it as plain text")
                     yield line.removeprefix("\ufeff") if number == 1 else line
                     number += line.endswith(("\n", "\r"))
             except UnicodeError:
-                remedy = "save it as UTF-8 text, or name its encoding with --encoding"
-                raise self._not_text(number, f"this is not {encoding} text; {remedy}") from None
+                self.refuse_other_kinds()
+                # One stray byte makes a UTF-8 file fail early as a legacy one. Name its line.
+                as_utf_8 = opening.decode(errors="replace").partition("\ufffd")[0]
+                if not self.encoding and as_utf_8.count("\n") >= number:
+                    number, encoding = as_utf_8.count("\n") + 1, "utf-8"
+                remedy = "save it all as UTF-8 text, or name its encoding with --encoding"
+                raise self.error(number, f"this is not {encoding} text; {remedy}") from None
 
     def chunks(self) -> Iterator[str]:
         """The whole text, in pieces of bounded size."""
         return self.lines(1 << 16)
 
-    def numbered_lines(self, json_too: bool = False) -> Iterator[NumberedLine]:
+    def numbered_lines(self, pieces: Iterator[str] | None = None) -> Iterator[NumberedLine]:
         """Lines without their endings, and without the BOMs that joining files leaves behind.
 
-        With `json_too`, a file that opens with a bracket comes whole, as JSON has no lines.
+        A caller that has begun to read the file passes what `lines` gave it as `pieces`.
         """
-        lines = self.lines(MAX_LINE_CHARACTERS + 1)
-        for number, line in enumerate(lines, 1):
-            if json_too and line.lstrip().startswith(("{", "[")):
-                yield number, line + "".join(lines)
-                return
-            json_too = json_too and not line.strip()
+        for number, line in enumerate(pieces or self.lines(MAX_LINE_CHARACTERS + 1), 1):
             if len(line) > MAX_LINE_CHARACTERS:
                 remedy = "break it up, or read running text with --input text"
                 raise self.error(number, f"over {MAX_LINE_CHARACTERS:,} characters; {remedy}")
             yield number, line.rstrip("\r\n").lstrip("\ufeff")
 
-    def _name_encoding(self, opening: bytes) -> str:
-        from bs4 import UnicodeDammit
 
-        opening = next(_WHOLE_CHARACTERS.finditer(opening))[0]
-        name = UnicodeDammit(opening, user_encodings=["utf-8", self.legacy]).original_encoding
-        # Anything else is the library's guess at a damaged file, which must be reported instead.
-        return name if name in (self.legacy, "utf-16le", "utf-16be") else "utf-8"
+def _encoding_of(opening: bytes, legacy: str) -> str:
+    import chardet
+
+    name = chardet.detect(
+        opening,
+        max_bytes=OPENING_BYTES,
+        include_encodings=["ascii", "utf-8", "utf-8-sig", "utf-16", legacy],
+        no_match_encoding=legacy,
+        compat_names=False,
+    )["encoding"]
+    return "utf-8" if name in (None, "ascii") else name  # None is for a binary file
+
+
+def _is_garbled(line: str) -> bool:
+    """Nearly any bytes decode as cp1252, so a failure shows only in the text: ï becomes Ã¯."""
+    from ftfy.badness import is_bad
+
+    return is_bad(line)
 
 
 @dataclass(frozen=True)

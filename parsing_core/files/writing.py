@@ -1,13 +1,10 @@
-"""Write files whole or not at all, and the parts of output that both commands share."""
+"""Write files whole or not at all."""
 
-import csv
-import json
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
 
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
@@ -52,31 +49,3 @@ def whole_file(path: PathLike) -> Iterator[Path]:
 def write_text(path: PathLike, text: str) -> None:
     with whole_file(path) as scratch:
         scratch.write_text(text, "utf-8", newline="")
-
-
-def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write CSV in which a spreadsheet finds no formula."""
-
-    def as_text(cell: object) -> object:
-        formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-        return f"'{cell}" if formula else cell
-
-    writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows([as_text(cell) for cell in row] for row in rows)
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def id_comment(row_id: str | None) -> str:
-    """The line that ties a sentence in a column format to its table row, if it has one."""
-    return "" if row_id is None else f"# id = {one_line(row_id)}\n"
-
-
-def json_line(row_id: str | None, text: str, start: int, **analysis: object) -> str:
-    """A sentence as one line of JSON: its row, text and offsets, then its analysis."""
-    row = {} if row_id is None else {"id": row_id}
-    record = {**row, "text": text, "start": start, "end": start + len(text), **analysis}
-    return json.dumps(record, ensure_ascii=False) + "\n"

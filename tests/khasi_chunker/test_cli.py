@@ -1,10 +1,13 @@
 import json
+import re
 
 import docx
 import openpyxl
 import pytest
 
-from khasi_chunker import cli, read_corpus
+from khasi_chunker import Sentence, cli, read_corpus
+from khasi_chunker.formats.sheet_writer import write_sheet
+from parsing_core.cli.output import Origin
 
 TEXT = "Ka miaw ka leit sha wah."
 BRACKETS = "[NP Ka miaw] ka [VP leit] sha [NP wah] .\n"
@@ -51,15 +54,52 @@ def test_a_cell_that_excel_would_cut_short_is_refused(run, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_the_workbook_guides_its_speaker(run, tmp_path):
+    run("chunk", "--text", TEXT, "--output", tmp_path / "fixes.xlsx")
+    words, tags = openpyxl.load_workbook(tmp_path / "fixes.xlsx")
+    header, _, row, *_ = words.values
+    assert header == ("sentence", "word", "POS", "chunk", "checked", "doubtful", "context")
+    assert row == ("1", "miaw", "N_NN", "I-NP", None, None, "Ka [miaw] ka leit sha wah .")
+    lists = {str(v.sqref)[0]: v.formula1 for v in words.data_validations.dataValidation}
+    assert lists == {"C": "tags!$A$2:$A$200", "D": "tags!$B$2:$B$200", "E": '"yes,no"'}
+    assert all(" = " in cell for row in list(tags.values)[1:] for cell in row if cell)
+
+
+def test_doubtful_words_are_marked(tmp_path):
+    sentence = Sentence(["ka", "kot"], confidence=[0.99, 0.6])
+    write_sheet(tmp_path / "t.xlsx", [(Origin(), sentence)], [], [])
+    marks = openpyxl.load_workbook(tmp_path / "t.xlsx")["words"]["F"]
+    assert [cell.value for cell in marks] == ["doubtful", None, "?"]
+
+
 def test_a_speaker_corrects_the_sheet_and_the_model_learns_it(run, tmp_path):
     sheet, model = tmp_path / "fixes.xlsx", tmp_path / "model"
-    run("chunk", "--text", f"{TEXT} U ksew u bam ja.", "--format", "xlsx", "--output", sheet)
+    chunking = ("chunk", "--text", f"{TEXT} U ksew u bam ja.", "--output", sheet)
+    run(*chunking)
     workbook = openpyxl.load_workbook(sheet)
-    assert [cell.value for cell in workbook["words"][7]] == ["1", "wah", "N_NN", "B-NP"]
-    workbook["words"]["C7"], workbook["words"]["D7"] = "RB", "O"
+    words = workbook["words"]
+    assert [cell.value for cell in words[7][:4]] == ["1", "wah", "N_NN", "B-NP"]
+    words["C7"], words["D7"], words["E7"], words["E9"] = "RB", "O", "yes", "yes"
     workbook.save(sheet)
-    assert json.loads(run("evaluate", sheet, "--json"))["f1"] < 100
+    assert "may hold someone's edits" in run(*chunking, status=1)
+    assert json.loads(run("evaluate", sheet, "--sheet", "words", "--json"))["f1"] < 100
     run("train", sheet, "--from", "khasi", "--out", model)
     scores = json.loads(run("evaluate", sheet, "--model", model, "--json"))
     assert (scores["f1"], scores["pos_accuracy"]) == (100, 100)
     assert "--output FILE.xlsx" in run("chunk", "--text", TEXT, "--format", "xlsx", status=1)
+
+
+def test_a_suffix_says_how_to_read_unless_input_does(run, write):
+    assert run("chunk", write("Ka\tPR\tO\nmiaw\tN_NN\tO\n", "t.conll")) == "[NP Ka miaw]\n"
+    treebank = write("1\tKa\t_\t_\t_\t_\t0\troot\t_\t_\n", "t.conll")
+    assert "this is CoNLL-U" in run("chunk", treebank, status=1)
+    for suffix in (".tsv", ".csv", ".jsonl", ".srt", ".html", ".xls", ".conllu"):
+        path = write(TEXT, f"t{suffix}")
+        assert re.search("--column|save", run("chunk", path, status=1))
+        assert run("chunk", path, "--input", "text") == BRACKETS
+
+
+def test_version(main, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert re.fullmatch(r"khasi-chunker \d+\.\d+\S*\n", capsys.readouterr().out)

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from khasi_chunker import InputError, Sentence, read_corpus
 from khasi_chunker.features import fold
 from khasi_chunker.formats.sheet import COLUMNS as COLUMN_NAMES
-from khasi_chunker.formats.sheet import read_sheet, write_sheet
+from khasi_chunker.formats.sheet import read_sheet
+from khasi_chunker.formats.sheet_writer import write_sheet
 from khasi_chunker.formats.text import read_columns, read_inline
+from parsing_core.cli.output import Origin
 from parsing_core.files.text import GivenText
 
 EXPECTED = [
@@ -44,6 +46,39 @@ COLUMNS = "".join(sentence.to_conll() for sentence in EXPECTED)
 )
 def test_layouts_agree(write, text, encoding):
     assert read_corpus(write(text, encoding=encoding)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("spelling", "kind"),
+    [
+        ("{}_NP", "NP"), ("NP-{}", "NP"), ("PER_{}", "PER"), ("{}-loc.town", "loc.town"),
+        ("{}-NP-OBJ", "NP-OBJ"), ("{}-product", "product"),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize(
+    ("name", "layout"),
+    [
+        ("t.txt", "ka/{} kot/{} ./{}"),
+        ("t.txt", "ka {}\nkot {}\n. {}"),
+        ("t.csv", "sentence,word,POS,chunk\n1,ka,,{}\n1,kot,,{}\n1,.,,{}"),
+    ],
+)
+def test_chunk_tags_in_other_spellings(write, name, layout, spelling, kind):
+    text = layout.format(spelling.format("B"), spelling.format("I"), "O")
+    for typed, kind_read in ((text, kind), (text.lower(), kind.upper())):
+        [sentence] = read_corpus(write(typed, name))
+        assert (sentence.pos, sentence.tags) == (None, [f"B-{kind_read}", f"I-{kind_read}", "O"])
+
+
+def test_several_files_or_a_folder_are_one_corpus(write, tmp_path):
+    files = [write(sentence.to_inline(), f"{n}.txt") for n, sentence in enumerate(EXPECTED)]
+    write("About these files", "README.md")
+    assert read_corpus(files) == read_corpus(tmp_path) == read_corpus(tmp_path, "test") == EXPECTED
+    write("ka/B-NP", "test.txt")
+    assert read_corpus(tmp_path) == EXPECTED
+    assert [sentence.forms for sentence in read_corpus(tmp_path, "test")] == [["ka"]]
+    with pytest.raises(InputError, match="has no dev file"):
+        read_corpus(tmp_path, "dev")
 
 
 def test_either_kind_of_tag_may_be_missing(write):
@@ -99,18 +134,42 @@ def test_a_junk_sheet_gives_sentences_or_our_error(rows):
 
 def edited_sheet(tmp_path, **cells):
     path = tmp_path / "fixes.xlsx"
-    write_sheet(path, [(None, s) for s in EXPECTED], ["N_NN", "V_VM"], ["B-NP", "B-VP"])
+    path.unlink(missing_ok=True)
+    write_sheet(path, [(Origin(), s) for s in EXPECTED], ["N_NN", "V_VM"], ["B-NP", "B-VP"])
     workbook = openpyxl.load_workbook(path)
     assert {cell.data_type for row in workbook["words"] for cell in row if cell.value} == {"s"}
-    for address, value in cells.items():
+    for address, value in ({"E2": "yes", "E7": "X"} | cells).items():
         workbook["words"][address] = value
     workbook.save(path)
     return path
 
 
+def test_only_checked_sentences_are_read(tmp_path):
+    assert read_corpus(edited_sheet(tmp_path, E2="no", C2="slip")) == EXPECTED[1:]
+    with pytest.raises(InputError, match="has no checked sentence; put yes"):
+        read_corpus(edited_sheet(tmp_path, E2=None, E7=None))
+
+
+def test_a_sheet_without_that_column_is_read_whole(tmp_path):
+    assert read_corpus(edited_sheet(tmp_path, E1="id", E2=None, E7=None)) == EXPECTED
+
+
+def test_a_copied_sheet_must_be_named(tmp_path):
+    workbook = openpyxl.load_workbook(path := edited_sheet(tmp_path))
+    workbook.copy_worksheet(workbook["words"])["C2"] = "slip"
+    workbook.save(path)
+    with pytest.raises(InputError, match=r"several sheets \(words, words Copy\)"):
+        read_corpus(path)
+    assert read_corpus(path, sheet="words") == EXPECTED
+    with pytest.raises(InputError, match="'slip' is not a known POS tag"):
+        read_corpus(path, sheet="words Copy")
+
+
 def test_sheet_comes_back_with_its_corrections(tmp_path):
     assert read_corpus(edited_sheet(tmp_path)) == EXPECTED
-    first, _ = read_corpus(edited_sheet(tmp_path, C3="V_VM ", D3="B-VP", A3=None, A4=1))
+    first, _ = read_corpus(
+        edited_sheet(tmp_path, C3="V_VM ", D3="B-VP = begins a verb phrase", A3=None, A4=1)
+    )
     assert (first.pos[1], first.tags) == ("V_VM", ["B-NP", "B-VP", "O"])
 
 
@@ -123,6 +182,8 @@ def test_sheet_comes_back_with_its_corrections(tmp_path):
         ({"D2": "O"}, "row 3: I-NP continues no NP chunk"),
         ({"D5": "I-NP"}, "row 5: I-NP continues no NP chunk"),
         ({"C6": None}, "row 6: the POS tag is missing"),
+        ({"E2": "later"}, "row 2: 'later' in the column 'checked' is unclear"),
+        ({"C2": "X", "D2": "B", "C6": "Y"}, "row 2: 'X'.*\n.*row 2: 'B'.*\n.*row 6: 'Y'.*$"),
         ({"A7": "1"}, "row 7: sentence 1 began earlier"),
     ],
 )

@@ -8,6 +8,7 @@ import sys
 import unicodedata
 from xml.etree import ElementTree
 
+import openpyxl
 import pytest
 
 from korean_parser import cli, read_treebank
@@ -90,6 +91,48 @@ def test_clauses_join_back_to_their_rows(run, write, model):
     assert "its columns are: 번호, 후기" in run("parse", table, status=1)
 
 
+def test_results_name_their_file_and_keep_columns(run, write, tmp_path):
+    months = [write(f"후기,별점,text\n방이 넓다.,{n},007\n", f"{n}.csv") for n in (4, 5)]
+    command = ("parse", *months, "--column", "후기", "--keep", "별점", "--keep", "text")
+    run(*command, "--format", "phrases", "--output", tmp_path / "out.xlsx")
+    header, *rows = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+    assert header[-3:] == ("file", "별점", "text")
+    assert rows == [("1", 1, "방이", "방", 0, 2, str(f), int(f.stem), "007") for f in months]
+    record = json.loads(run(*command, "--format", "json").splitlines()[1])
+    expected = {"file": str(months[1]), "별점": "5", "kept_text": "007", "text": "방이 넓다."}
+    assert record.items() > expected.items()
+    comments = f"# id = 1\n# file = {months[0]}\n# 별점 = 4\n# kept_text = 007\n# sent_id"
+    assert run(*command, "--format", "conllu").startswith(comments)
+    assert run(*command).startswith(f"[1, {months[0]}, 4, 007] 방이")
+
+
+@pytest.mark.parametrize(
+    ("name", "opening"),
+    [
+        ("a.conllu", b"# sent_id"), ("a.JSON", b'{"text"'), ("a.svg", b"<svg"), ("a.xlsx", b"PK"),
+        ("a.csv", b"\xef\xbb\xbfid,sentence,predicate"), ("a.txt", "비가 온다.\n온다".encode()),
+    ],
+)  # fmt: skip
+def test_the_suffix_picks_the_format(run, tmp_path, name, opening):
+    run("parse", "--text", "비가 온다.", "--output", tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(opening)
+
+
+def test_a_suffix_that_would_mislead_is_refused(run, tmp_path):
+    command = ("parse", "--text", "비", "--format", "json", "--output")
+    assert "use --format clauses or phrases" in run(*command, tmp_path / "a.xlsx", status=1)
+    assert "cannot write .xls files" in run(*command, tmp_path / "a.xls", status=1)
+    assert not list(tmp_path.iterdir())
+
+
+def test_evaluate_takes_several_files_or_a_folder(run, write, tmp_path):
+    files = [write(KOREAN_SAMPLE.read_bytes(), name) for name in ("a.conllu", "b.conllu")]
+    one, several, folder = (
+        json.loads(run("evaluate", *gold, "--json")) for gold in (files[:1], files, [tmp_path])
+    )
+    assert several["words"] == folder["words"] == 2 * one["words"]
+
+
 def test_svg_shows_words_as_typed(run):
     picture = ElementTree.fromstring(
         run("parse", "--text", "<b> $x$ a\x01&", "--input", "tokens", "--format", "svg")
@@ -136,6 +179,7 @@ def test_a_bad_model_is_named(run, tmp_path, file, old, new, message):
     assert message in run("parse", "--text", "비", "--model", folder, status=1)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs head")
 def test_pipes_work_in_any_locale_and_may_close():
     environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     result = subprocess.run(

@@ -125,7 +125,7 @@ def test_json_may_be_one_endless_line(write):
 def test_sejong_trees_become_dependencies(write):
     quoted, symbols, broken = read_treebank(write(SEJONG.replace("\n", "\r\n"), encoding="utf-16"))
     assert triples(quoted) == [
-        ("누나가", 4, "NP_SBJ"), ('"눈이', 3, "NP_SBJ"), ('온다"고', 4, "X_CMP"),
+        ("누나가", 4, "NP_SBJ"), ('"눈이', 3, "NP_SBJ"), ('온다"고', 4, "VP_CMP"),
         ("했다.", 0, "VP"),
     ]  # fmt: skip
     assert [(word.form, word.head, word.xpos) for word in symbols] == [
@@ -134,6 +134,31 @@ def test_sejong_trees_become_dependencies(write):
     ]
     assert [word.head for word in broken] == [None, None]
     assert broken.source.endswith("line 14")
+
+
+@pytest.mark.parametrize("stray", ["", ")", ".", " \x1a"])
+@pytest.mark.parametrize(
+    ("form", "leaves", "label"),
+    [
+        ("3년)는", "(NP 3/SN + 년/NNB) (R_PRN )/SS) (X_SBJ 는/JX)", "NP_SBJ"),
+        ('"비가"', '(L "/SS) (NP_SBJ 비/NNG + 가/JKS) (R "/SS)', "NP_SBJ"),
+        ("는", "(X_SBJ 는/JX)", "X_SBJ"),
+    ],
+)
+def test_an_eojeol_of_several_leaves_is_labelled_as_in_klue(write, form, leaves, label, stray):
+    [sentence] = read_treebank(write(f"; {form} 가\n(S (NP {leaves}) (VP 가/VV)){stray}"))
+    assert triples(sentence) == [(form, 2, label), ("가", 0, "VP")]
+
+
+def test_a_klue_sentence_wins_over_a_reformatted_row(write):
+    rows = "1\t0.90%\t_\t_\t2\tNP\n2\t올랐다.\t_\t_\t0\tVP"
+    [sentence] = read_treebank(write(f"## s1\t0.9% 올랐다.\n{rows}"))
+    assert (sentence.text, sentence[0].form) == ("0.9% 올랐다.", "0.9%")
+
+
+def test_a_space_after_a_form_is_not_part_of_it(write):
+    [sentence] = read_treebank(write("1\t비 \t_\t_\t_\t_\t0\troot\t_\tSpaceAfter=No\n"))
+    assert (sentence.text, sentence[0].form) == ("비", "비")
 
 
 def test_deep_brackets_need_no_recursion(write):

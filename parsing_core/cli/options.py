@@ -1,22 +1,25 @@
-"""What the two commands share: their common options, their output, and how they fail."""
+"""The options that the two commands share."""
 
 import argparse
-import atexit
-import errno
-import io
-import json
-import logging
-import os
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, TextIO
-
-from parsing_core.errors import InputError
-from parsing_core.files.writing import whole_file
+from collections.abc import Sequence
+from typing import Any
 
 Commands = Any  # argparse does not name this type publicly
 Arguments = argparse.Namespace
+_CORPUS = "corpus files, a folder of them, or a catalogue name"
+
+
+class _PrintVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:  # type: ignore[override]
+        from importlib.metadata import version  # too slow for every start
+
+        print(parser.prog, version("korean-khasi-parsers"))
+        parser.exit()
+
+
+def add_commands(parser: argparse.ArgumentParser) -> Commands:
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version")
+    return parser.add_subparsers(required=True, metavar="COMMAND")
 
 
 def positive(text: str) -> int:
@@ -38,10 +41,12 @@ def add_prediction(
     add = command.add_argument
     add("files", nargs="*", metavar="FILE", help="default: standard input")
     add("--text", help="the text itself, in place of a file")
-    add("--input", choices=inputs, help="how the input is laid out (default: text)")
+    add("--input", choices=inputs, help="how the input is laid out (default: told from its suffix)")
     add("--column", metavar="NAME", help="read the texts from this column of a CSV, TSV or XLSX")
     add("--id", metavar="NAME", help="the column that identifies each row (default: its number)")
-    add("--format", choices=formats, default=formats[0], help="default: %(default)s")
+    add("--keep", action="append", default=[], metavar="NAME", help="copy this column; repeatable")
+    add_sheet(command)
+    add("--format", choices=formats, help=f"default: by the suffix of --output, or {formats[0]}")
     add("--output", metavar="FILE", help="default: standard output")
     add("--threads", type=positive, default=1, metavar="N", help="for the network (default: 1)")
     _add_encoding(command)
@@ -51,8 +56,9 @@ def add_prediction(
 def add_training(commands: Commands) -> argparse.ArgumentParser:
     command = commands.add_parser("train", help="train a model, or resume an interrupted run")
     add = command.add_argument
-    add("train", metavar="TRAIN", help="a corpus file, or a catalogue name")
-    add("--dev", metavar="FILE", help="picks the best epoch (default: a tenth of TRAIN)")
+    add("train", nargs="+", metavar="TRAIN", help=_CORPUS)
+    dev = "picks the best epoch; repeatable (default: a tenth of TRAIN)"
+    add("--dev", action="append", metavar="CORPUS", help=dev)
     add("--out", required=True, metavar="DIR", help="the folder to save the model as")
     add("--preset", choices=["best", "paper"], help="default: best")
     add("--from", dest="start_from", metavar="MODEL", help="fine-tune this model")
@@ -64,7 +70,7 @@ def add_training(commands: Commands) -> argparse.ArgumentParser:
 
 def add_evaluation(commands: Commands) -> argparse.ArgumentParser:
     command = commands.add_parser("evaluate", help="score a model on a labelled corpus")
-    command.add_argument("gold", metavar="GOLD", help="a corpus file, or a catalogue name")
+    command.add_argument("gold", nargs="+", metavar="GOLD", help=_CORPUS)
     command.add_argument("--json", action="store_true", help="print the scores as JSON")
     _add_encoding(command)
     return command
@@ -76,11 +82,15 @@ def add_replication(commands: Commands, corpus: str) -> argparse.ArgumentParser:
     corpora = "a catalogue name, a folder of train, dev and test files, or one file"
     add("--corpus", default=corpus, metavar="NAME|DIR", help=f"{corpora} (default: %(default)s)")
     add("--out", required=True, metavar="DIR", help="for the tables; repeat the command to resume")
-    add("--quick", action="store_true", help="run every row briefly, on a sample")
+    add("--quick", action="store_true", help="every row with small networks, in minutes")
     add("--seeds", type=positive, default=1, metavar="N", help="runs of each row (default: 1)")
     add("--epochs", type=positive, metavar="N", help="for each run (default: as in train)")
     _add_encoding(command)
     return command
+
+
+def add_sheet(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--sheet", metavar="NAME", help="the sheet to read, where several fit")
 
 
 def _add_encoding(command: argparse.ArgumentParser) -> None:
@@ -94,59 +104,3 @@ def training_options(args: Arguments) -> dict[str, Any]:
 
 def replication_options(args: Arguments) -> dict[str, Any]:
     return {name: getattr(args, name) for name in ("out", "quick", "seeds", "epochs", "encoding")}
-
-
-@contextmanager
-def output(path: str | None, for_excel: bool = False) -> Iterator[TextIO]:
-    """Standard output, or a file that is written whole. Excel needs a BOM to see UTF-8."""
-    if path is None:
-        yield sys.stdout
-        return
-    encoding = "utf-8-sig" if for_excel else "utf-8"
-    with whole_file(path) as scratch, scratch.open("w", encoding=encoding, newline="") as stream:
-        yield stream
-
-
-def print_scores(scores: Any, as_json: bool) -> None:
-    print(json.dumps(scores.to_dict(), ensure_ascii=False) if as_json else scores)
-
-
-def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
-    """Run the chosen command. What a user can cause ends in one line, not a traceback."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("bs4").setLevel(logging.ERROR)  # we report bytes that do not decode
-    for package in ("parsing_core", parser.prog.replace("-", "_")):
-        logging.getLogger(package).setLevel(logging.INFO)
-    args = parser.parse_args(argv)
-    try:
-        args.run(args)
-        sys.stdout.flush()
-        return 0
-    except BrokenPipeError:  # as under `| head`
-        status, message = 141, ""
-    except KeyboardInterrupt:
-        status, message = 130, "interrupted"
-    except MemoryError:
-        status, message = 1, "out of memory; split the input, or close other programs"
-    except InputError as error:
-        status, message = 1, str(error)
-    except OSError as error:
-        status, message = 1, _describe(error)
-    try:
-        sys.stdout.flush()
-    except OSError:  # stop Python from trying again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    if message:
-        print(f"{parser.prog}: {message}", file=sys.stderr, flush=True)
-    if status == 130 and argv is None and "tensorflow" in sys.modules:
-        atexit.register(os._exit, status)  # a shutdown amid TensorFlow's busy threads can abort
-    return status
-
-
-def _describe(error: OSError) -> str:
-    problem = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
-    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    return f"{problem}{'; make room, and run the command again' * full}"

@@ -1,4 +1,4 @@
-"""The `--format` writers for text. Each takes a stream of (row id or None, sentence) pairs."""
+"""The `--format` writers for text. Each takes a stream of sentences with their origins."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -6,32 +6,32 @@ from typing import TextIO
 
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.views.drawing import PAGE_END, PAGE_START
-from parsing_core.files.writing import id_comment, json_line, one_line
+from parsing_core.cli.output import Origin, json_line
 
-Results = Iterable[tuple[str | None, Sentence]]
+Results = Iterable[tuple[Origin, Sentence]]
 
 
 def write_lines(render: Callable[[Sentence], str], results: Results, stream: TextIO) -> None:
-    for row_id, sentence in results:
-        title = "" if row_id is None else f"{one_line(row_id)}\t"
-        stream.write(f"{title}{render(sentence)}\n")
+    for origin, sentence in results:
+        title = origin.title("\t")
+        stream.write(f"{render(sentence)}\n" if title is None else f"{title}\t{render(sentence)}\n")
 
 
 def write_conll(results: Results, stream: TextIO) -> None:
-    for row_id, sentence in results:
-        stream.write(id_comment(row_id) + sentence.to_conll())
+    for origin, sentence in results:
+        stream.write(origin.comments() + sentence.to_conll())
 
 
 def write_json(results: Results, stream: TextIO) -> None:
-    for row_id, sentence in results:
+    for origin, sentence in results:
         words = [word._asdict() for word in sentence.words]
         chunks = [{**chunk._asdict(), "words": [*chunk.words]} for chunk in sentence.chunks]
-        stream.write(json_line(row_id, sentence.text, sentence.start, words=words, chunks=chunks))
+        stream.write(json_line(origin, sentence.text, sentence.start, words=words, chunks=chunks))
 
 
 def write_html(results: Results, stream: TextIO) -> None:
     stream.write(PAGE_START)
-    stream.writelines(sentence.to_html(row_id) for row_id, sentence in results)
+    stream.writelines(sentence.to_html(origin.title()) for origin, sentence in results)
     stream.write(PAGE_END)
 
 
@@ -41,4 +41,10 @@ WRITERS: dict[str, Callable[[Results, TextIO], None]] = {
     "conll": write_conll,
     "json": write_json,
     "html": write_html,
+}
+FORMATS_BY_SUFFIX = {
+    **dict.fromkeys([".conll", ".tsv"], ["conll"]),
+    **dict.fromkeys([".json", ".jsonl"], ["json"]),
+    **dict.fromkeys([".html", ".htm"], ["html"]),
+    ".xlsx": ["xlsx"],
 }
