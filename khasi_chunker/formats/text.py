@@ -14,7 +14,7 @@ _PLACE_FIRST = re.compile(r"(?i)(?P<place>[BIESLU])[-_](?P<kind>[^\s/]+)")
 _PLACE_LAST = re.compile(r"(?i)(?P<kind>[^\s/]+)[-_](?P<place>[BIESLU])")
 _AS_BIO = str.maketrans("ESLU", "IBIB")
 # `#` alone is a word, so a comment must look like the ones that we write.
-_NOT_A_WORD = re.compile(r"# \w+ = |-DOCSTART-|(?i:\w*\s*\b(word|token)\s+pos\s+chunk\b)")
+_NOT_A_WORD = re.compile(r"# \S+ = |-DOCSTART-|(?i:\w*\s*\b(word|token)\s+pos\s+chunk\b)")
 _JOINED_FIELDS = re.compile(r"\S+[,;](O|[BI]-\w+)")
 Item = tuple[int, Sequence[str]]  # a line number, and one word's fields
 

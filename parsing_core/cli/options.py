@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 Commands = Any  # argparse does not name this type publicly
@@ -22,6 +23,11 @@ def add_commands(parser: argparse.ArgumentParser) -> Commands:
     return parser.add_subparsers(required=True, metavar="COMMAND")
 
 
+def as_typed(text: str) -> str:
+    """Python reads arguments as ASCII where no locale is set, but terminals send UTF-8."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
@@ -40,11 +46,12 @@ def add_prediction(
     command = commands.add_parser(name, help=purpose, description=purpose)
     add = command.add_argument
     add("files", nargs="*", metavar="FILE", help="default: standard input")
-    add("--text", help="the text itself, in place of a file")
+    add("--text", type=as_typed, help="the text itself, in place of a file")
     add("--input", choices=inputs, help="how the input is laid out (default: told from its suffix)")
-    add("--column", metavar="NAME", help="read the texts from this column of a CSV, TSV or XLSX")
-    add("--id", metavar="NAME", help="the column that identifies each row (default: its number)")
-    add("--keep", action="append", default=[], metavar="NAME", help="copy this column; repeatable")
+    add_name = partial(add, type=as_typed, metavar="NAME")
+    add_name("--column", help="read the texts from this column of a CSV, TSV or XLSX")
+    add_name("--id", help="the column that identifies each row (default: its number)")
+    add_name("--keep", action="append", default=[], help="a column to carry along; repeatable")
     add_sheet(command)
     add("--format", choices=formats, help=f"default: by the suffix of --output, or {formats[0]}")
     add("--output", metavar="FILE", help="default: standard output")
@@ -90,7 +97,7 @@ def add_replication(commands: Commands, corpus: str) -> argparse.ArgumentParser:
 
 
 def add_sheet(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--sheet", metavar="NAME", help="the sheet to read, where several fit")
+    command.add_argument("--sheet", type=as_typed, metavar="NAME", help="a workbook's sheet")
 
 
 def _add_encoding(command: argparse.ArgumentParser) -> None:

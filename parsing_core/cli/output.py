@@ -30,7 +30,8 @@ class Origin(NamedTuple):
         known = {"id": self.id, "file": self.file}
         fields = {name: value for name, value in known.items() if value is not None}
         for name, cell in self.kept.items():
-            fields[f"kept_{name}" if name in taken or name in fields else name] = cell
+            is_taken = name.lower() in map(str.lower, [*taken, *fields])
+            fields[f"kept_{name}" if is_taken else name] = cell
         return fields
 
     def title(self, separator: str = ", ") -> str | None:

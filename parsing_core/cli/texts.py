@@ -7,6 +7,7 @@ from itertools import tee
 from pathlib import Path
 from typing import TypeVar
 
+from parsing_core.cli.options import as_typed
 from parsing_core.cli.output import Origin
 from parsing_core.errors import InputError
 from parsing_core.files.tables import read_texts, refuse_table
@@ -61,11 +62,11 @@ def _texts(
     args: Namespace, legacy: str, layouts: Mapping[str, str]
 ) -> Iterator[tuple[Origin, TextFile]]:
     if args.text is not None:
-        yield Origin(), GivenText("--text", text=_as_typed(args.text))
+        yield Origin(), GivenText("--text", text=args.text)
         return
     for path in args.files or [STDIN]:
         file = TextFile(path, legacy, args.encoding, args.sheet)
-        name = _as_typed(path) if len(args.files) > 1 else None
+        name = as_typed(path) if len(args.files) > 1 else None
         if args.column:
             for row_id, text, *cells in read_texts(file, args.column, args.id, args.keep):
                 origin = Origin(row_id, name, dict(zip(args.keep, cells, strict=True)))
@@ -78,13 +79,8 @@ def _texts(
             yield Origin(file=name), file
 
 
-def _as_typed(argument: str) -> str:
-    """Python reads arguments as ASCII where no locale is set, but terminals send UTF-8."""
-    return argument.encode(errors="surrogateescape").decode(errors="replace")
-
-
 def _refuse_all_but_prose(file: TextFile) -> None:
-    if file.suffix in (".csv", ".tsv", ".xlsx"):
+    if file.suffix in (".csv", ".tsv", ".tab", ".xlsx"):
         refuse_table(file)
     file.refuse_other_kinds()
     if file.suffix in _MARKUP:

@@ -2,15 +2,21 @@
 
 import datetime
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from parsing_core.errors import InputError
 from parsing_core.files.office import opened
 from parsing_core.files.text import TextFile
 
+HEADER_ROWS = 20  # titles and notes may stand above the header
 Row = tuple[int, list[str]]
+# A row that may be the header, and a reader of the rows below, which takes the wanted columns.
+Header = tuple[list[str], Callable[[list[int]], Iterator[Row]]]
+Sheets = dict[str, Iterator[Header]]  # by title
 Sheet = Any  # openpyxl does not name this type publicly
 _ESCAPED_CHARACTER = re.compile(r"_x00([01][0-9A-F]|5F)_")
 _ZEROS_AND_TEXT = re.compile(r'[-0]|\\.|"[^"]*"')
@@ -21,7 +27,7 @@ class NotInTable(InputError):
 
 
 @contextmanager
-def sheets(file: TextFile) -> Iterator[list[Sheet]]:
+def sheets(file: TextFile) -> Iterator[Sheets]:
     """The sheet that the user has named, or else all that are visible."""
     import openpyxl
 
@@ -29,33 +35,32 @@ def sheets(file: TextFile) -> Iterator[list[Sheet]]:
         opened(file.path),
         closing(openpyxl.load_workbook(file.path, read_only=True, data_only=True)) as workbook,
     ):
-        for sheet in workbook.worksheets:
-            sheet.reset_dimensions()  # some programs state too small a size
-        if file.sheet is None:
-            yield [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-        elif file.sheet in workbook:
-            yield [workbook[file.sheet]]
-        else:
-            raise NotInTable(f"{file} has no sheet {file.sheet!r}; it has {workbook.sheetnames}")
+        wanted = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+        if file.sheet:
+            wanted = [sheet for sheet in workbook.worksheets if sheet.title == file.sheet]
+            if not wanted:
+                raise NotInTable(f"{file} has no sheet {file.sheet!r}, but {workbook.sheetnames}")
+        yield {sheet.title: _possible_headers(file, sheet) for sheet in wanted}
 
 
-def rows(sheet: Sheet, first: int = 1) -> Iterator[Row]:
-    for number, row in enumerate(sheet.iter_rows(min_row=first), first):
-        yield number, [_shown(cell) for cell in row]
+def _possible_headers(file: TextFile, sheet: Sheet) -> Iterator[Header]:
+    sheet.reset_dimensions()  # some programs state too small a size
+    for number, row in enumerate(islice(sheet.rows, HEADER_ROWS), 1):
+        yield [_shown(cell) for cell in row], partial(_rows_below, file, sheet, number)
 
 
-def rows_below(file: TextFile, sheet: Sheet, header: int, places: Sequence[int]) -> Iterator[Row]:
+def _rows_below(file: TextFile, sheet: Sheet, header: int, places: Sequence[int]) -> Iterator[Row]:
     """Rows whose cells at `places` can be relied on.
 
     A merged cell stands in each of its rows, but the first place, the text's, is read only once.
     """
     merged, uncalculated = _merged_and_uncalculated(sheet)
     standing = dict.fromkeys(places[1:], (0, ""))  # the last row of a merged cell, and its text
-    for number, cells in rows(sheet, header + 1):
+    for number, row in enumerate(sheet.iter_rows(min_row=header + 1), header + 1):
         if any((number, place) in uncalculated for place in places):
             remedy = "open the file in a spreadsheet program, and save it"
             raise InputError(f"{file}, row {number}: a formula has no stored value; {remedy}")
-        cells += [""] * (max(places) + 1 - len(cells))
+        cells = [_shown(cell) for cell in row] + [""] * (max(places) + 1 - len(row))
         for place, (last, text) in standing.items():
             if number <= last:
                 cells[place] = text

@@ -4,14 +4,15 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from itertools import chain, islice, pairwise
 
 from parsing_core.errors import InputError
 from parsing_core.files import excel
-from parsing_core.files.excel import NotInTable, Row
+from parsing_core.files.excel import HEADER_ROWS, Header, NotInTable, Row, Sheets
 from parsing_core.files.text import TextFile
 
-HEADER_ROWS = 20  # titles and notes may stand above the header
 MAX_CELL_CHARACTERS = 1 << 24
 _ERROR_VALUES = "#N/A #NAME? #NULL! #NUM! #REF! #VALUE! #DIV/0! #SPILL! #CALC!".split()
 # A cell that opens with a quotation mark but is not quoted as a spreadsheet would have done it.
@@ -37,67 +38,50 @@ def read_columns(
 
     The cells of those `optional` columns that the table has come last.
     """
-    if file.suffix != ".xlsx":
-        seen = []
-        for header, rows in _possible_headers(file):
-            if places := _places(file, header, names, optional):
-                yield from _cells_at(places, header, rows)
-                return
-            seen.append(header)
-        file.refuse_other_kinds()
-        raise _missing(file, names, seen)
-    with excel.sheets(file) as sheets:
-        found, seen = [], []
-        for sheet in sheets:
-            for number, header in islice(excel.rows(sheet), HEADER_ROWS):
-                if places := _places(file, header, names, optional):
-                    found.append((sheet, number, header, places))
-                    break
-                seen.append(header)
-        if not found:
-            raise _missing(file, names, seen)
-        if len(found) > 1:
-            titles = ", ".join(sheet.title for sheet, *_ in found)
-            problem = f"has a column {names[0]!r} on several sheets ({titles})"
-            raise InputError(f"{file} {problem}; pick one with --sheet")
-        [(sheet, number, header, places)] = found
-        yield from _cells_at(places, header, excel.rows_below(file, sheet, number, places))
-
-
-def _places(
-    file: TextFile, header: list[str], names: Sequence[str], optional: Sequence[str]
-) -> list[int]:
-    """Where the columns are, or nothing if this row is not the header."""
-    folded = [_fold(cell) for cell in header]
-    if not all(_fold(name) in folded for name in names):
-        return []
-    wanted = [_fold(name) for name in (*names, *optional) if _fold(name) in folded]
-    if any(folded.count(name) > 1 for name in wanted):
-        raise InputError(f"{file} has a column of {list(names)} twice; rename one")
-    return [folded.index(name) for name in wanted]
-
-
-def _cells_at(places: list[int], header: list[str], rows: Iterator[Row]) -> Iterator[Row]:
-    for number, cells in rows:
-        if len(header) > 1 and cells == header:  # joined files repeat it
-            cells = []
-        yield number, [cells[place] if place < len(cells) else "" for place in places]
-
-
-def _missing(file: TextFile, names: Sequence[str], seen: list[list[str]]) -> NotInTable:
-    present = {_fold(cell) for row in seen for cell in row}
-    name = next((name for name in names if _fold(name) not in present), names[-1])
-    return NotInTable(f"{file} has no column {name!r}; {_listing(seen)}")
+    with _sheets(file) as sheets:
+        header, rows_below = _find_header(file, sheets, names)
+        folded = [_fold(cell) for cell in header]
+        wanted = [_fold(name) for name in (*names, *optional) if _fold(name) in folded]
+        if any(folded.count(name) > 1 for name in wanted):
+            raise InputError(f"{file} has a column of {list(names)} twice; rename one")
+        places = [folded.index(name) for name in wanted]
+        for number, cells in rows_below(places):
+            if len(header) > 1 and cells == header:  # joined files repeat it
+                cells = []
+            yield number, [cells[place] if place < len(cells) else "" for place in places]
 
 
 def refuse_table(file: TextFile) -> None:
     """A table read as prose would mix ids and dates into the sentences."""
+    with _sheets(file) as sheets:
+        columns = _listing([header for headers in sheets.values() for header, _ in headers])
+    raise InputError(f"{file} is a table, so name its text column with --column; {columns}")
+
+
+def _sheets(file: TextFile) -> AbstractContextManager[Sheets]:
     if file.suffix == ".xlsx":
-        with excel.sheets(file) as sheets:
-            seen = [row for sheet in sheets for _, row in islice(excel.rows(sheet), HEADER_ROWS)]
-    else:
-        seen = [header for header, _ in _possible_headers(file)]
-    raise InputError(f"{file} is a table, so name its text column with --column; {_listing(seen)}")
+        return excel.sheets(file)
+    return nullcontext({"": _possible_headers(file)})
+
+
+def _find_header(file: TextFile, sheets: Sheets, names: Sequence[str]) -> Header:
+    found, seen = {}, []
+    for title, headers in sheets.items():
+        for header, rows_below in headers:
+            seen.append(header)
+            if {*map(_fold, names)} <= {*map(_fold, header)}:
+                found[title] = header, rows_below
+                break
+    if len(found) > 1:
+        problem = f"has a column {names[0]!r} on several sheets ({', '.join(found)})"
+        raise InputError(f"{file} {problem}; pick one with --sheet")
+    if not found:
+        if file.suffix != ".xlsx":
+            file.refuse_other_kinds()
+        present = {_fold(cell) for header in seen for cell in header}
+        missing = next((name for name in names if _fold(name) not in present), names[-1])
+        raise NotInTable(f"{file} has no column {missing!r}; {_listing(seen)}")
+    return found.popitem()[1]
 
 
 def _listing(seen: list[list[str]]) -> str:
@@ -109,7 +93,7 @@ def _fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).lstrip("\ufeff").casefold().split())
 
 
-def _possible_headers(file: TextFile) -> Iterator[tuple[list[str], Iterator[Row]]]:
+def _possible_headers(file: TextFile) -> Iterator[Header]:
     """Each opening line, under each separator, with the rows below it."""
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     lines = file.lines()
@@ -117,11 +101,16 @@ def _possible_headers(file: TextFile) -> Iterator[tuple[list[str], Iterator[Row]
         usual = "," if file.suffix == ".csv" else "\t"
         for separator in [s for s in "\t,;|" if s in line] or [usual]:
             header = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-            yield header, _rows(file, lines, number, separator, len(header))
+            yield header, partial(_rows, file, lines, number, separator, len(header))
 
 
 def _rows(
-    file: TextFile, lines: Iterator[str], number: int, separator: str, width: int
+    file: TextFile,
+    lines: Iterator[str],
+    number: int,
+    separator: str,
+    width: int,
+    _places: list[int],
 ) -> Iterator[Row]:
     pairs = pairwise(chain(lines, [""]))
     for line, following in pairs:

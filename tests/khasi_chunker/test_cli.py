@@ -43,6 +43,20 @@ def test_results_carry_their_row(run, write):
     assert [json.loads(line)["id"] for line in records] == ["1", "3"]
 
 
+def test_kept_columns_do_not_spoil_a_corpus(run, write, tmp_path):
+    table = write(f"text,Word,stars (1-5)\n{TEXT},a,\n", "t.csv")
+    command = ("chunk", table, "--column", "text", "--keep", "Word", "--keep", "stars (1-5)")
+    assert run(*command) == f"1\ta\t\t{BRACKETS}"
+    run(*command, "--output", tmp_path / "t.conll")
+    run(*command, "--output", tmp_path / "t.xlsx")
+    workbook = openpyxl.load_workbook(tmp_path / "t.xlsx")
+    assert next(workbook["words"].values)[-3:] == ("id", "kept_Word", "stars (1-5)")
+    workbook["words"]["E2"] = "yes"
+    workbook.save(tmp_path / "t.xlsx")
+    for name in ("t.conll", "t.xlsx"):
+        assert [f"{sentence}\n" for sentence in read_corpus(tmp_path / name)] == [BRACKETS]
+
+
 def test_html_shows_words_as_typed(run):
     page = run("chunk", "--text", "<script> &", "--input", "tokens", "--format", "html")
     assert "&lt;script&gt;" in page and "<script>" not in page

@@ -183,10 +183,10 @@ def test_a_bad_model_is_named(run, tmp_path, file, old, new, message):
 def test_pipes_work_in_any_locale_and_may_close():
     environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     result = subprocess.run(
-        f'"{sys.executable}" -m korean_parser parse | head -n 1',
+        f'"{sys.executable}" -m korean_parser parse --column 후기 | head -n 1',
         shell=True,
-        input=("비가 온다. " * 9000).encode(),
+        input=("후기\n" + "비가 온다. " * 9000).encode(),
         capture_output=True,
         env=environment,
     )
-    assert (result.stdout.decode(), result.stderr) == ("비가 온다.\n", b"")
+    assert (result.stdout.decode(), result.stderr) == ("[1] 비가 온다.\n", b"")
