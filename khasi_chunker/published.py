@@ -1,8 +1,9 @@
-"""Tables 1 to 5 of Tham: their rows, and their figures on Tham's Khasi corpus."""
+"""Tables 1 to 5 of Tham: their rows, their figures on Tham's Khasi corpus, and their claims."""
 
 from dataclasses import replace
 
 from khasi_chunker.settings import PAPER
+from parsing_core.evaluation.claims import Claim, lead
 from parsing_core.evaluation.experiments import Rows
 
 
@@ -33,3 +34,24 @@ GRU_ROWS: Rows = {
     for kind in ("GRU", "BiGRU")
     for units in (64, 128, 256)
 }
+
+# Not in the paper, which takes the `POS.CHUNK` labels for granted.
+UNTRANSFORMED = f"{LARGEST}, chunk tags alone"
+
+_VP_LEAD = {(LARGEST, "VP F1"): 1, (LARGEST, "NP F1"): -1}
+_VP_LEAD_GROWS = {
+    (LARGEST, "tagged VP F1"): 1,
+    (LARGEST, "tagged NP F1"): -1,
+    (LARGEST, "VP F1"): -1,
+    (LARGEST, "NP F1"): 1,
+}
+CLAIMS = [
+    Claim("The HMM beats a one-way GRU", lead(HMM, "GRU 256", "F1"), 2.47),
+    Claim("A BiGRU beats a one-way GRU", lead(LARGEST, "GRU 256", "F1"), 5.87),
+    Claim("A BiGRU beats the HMM", lead(LARGEST, HMM, "F1"), 3.4),
+    Claim("256 units beat 64", lead(LARGEST, "BiGRU 64", "F1"), 1.33),
+    Claim("POS.CHUNK labels beat chunk tags alone", lead(LARGEST, UNTRANSFORMED, "F1"), None),
+    Claim("VPs are easier than NPs", _VP_LEAD, 1.8),
+    Claim("A real tagger costs F1", {(LARGEST, "F1"): 1, (LARGEST, "tagged F1"): -1}, 9.0),
+    Claim("It costs NPs more than VPs", _VP_LEAD_GROWS, 8.22),
+]

@@ -1,8 +1,9 @@
-"""Tables 1 and 2 of Jeon, Choi and Park: their rows, and their figures on the Sejong corpus."""
+"""Tables 1 and 2 of Jeon, Choi and Park: their rows, figures on Sejong, and claims."""
 
 from dataclasses import replace
 
 from korean_parser.settings import PAPER, SYLLABLE_PARTS
+from parsing_core.evaluation.claims import Claim, lead
 from parsing_core.evaluation.experiments import Rows
 
 BASELINE, END_TO_END = "baseline", "W1 W2 Wl-1 Wl"
@@ -38,3 +39,20 @@ SYLLABLE_ROWS: Rows = {
 def tagger_row(tagger: str) -> Rows:
     """The middle row of Table 2: the baseline, with each word's first and last POS tag."""
     return {tagger: {"preset": replace(PAPER, parts=(), pos_tags=tagger)}}
+
+
+def claims(tagger: str) -> list[Claim]:
+    ends = lead(END_TO_END, BASELINE, "LAS")
+    triples = {("W1 Wl-1 Wl", "LAS"): -0.5, ("W2 Wl-1 Wl", "LAS"): -0.5}  # the paper's best two
+    return [
+        Claim("The syllable ends add LAS", ends, 26.7),
+        Claim("They add at least half of the paper's gain", ends, 26.7, threshold=26.7 / 2),
+        Claim("All four beat the best triples", {(END_TO_END, "LAS"): 1, **triples}, 1.3),
+        Claim("The last two beat the first two", lead("Wl-1 Wl", "W1 W2", "LAS"), 16.5),
+        Claim("POS tags add LAS", lead(tagger, BASELINE, "LAS"), 28.66),
+        Claim(
+            "End to end loses under 2 LAS to a tagger", lead(END_TO_END, tagger, "LAS"), -1.86, -2
+        ),
+        Claim("It saves time (ms a sentence)", lead(tagger, END_TO_END, "ms a sentence"), 56),
+        Claim("It saves memory (MB)", lead(tagger, END_TO_END, "MB"), 1521),
+    ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from korean_parser import published
@@ -10,17 +11,32 @@ from korean_parser.evaluation.costs import COSTS, WARM_UP, measure_costs
 from korean_parser.experiments import DEFAULT_CORPUS, SCORES, compare, read_splits
 from korean_parser.parser import PACKAGE
 from korean_parser.published import BASELINE, END_TO_END, SYLLABLE_ROWS
+from korean_parser.settings import PAPER
 from korean_parser.text.taggers import TAGGERS
 from parsing_core.errors import InputError
-from parsing_core.evaluation.experiments import describe_budget
+from parsing_core.evaluation.experiments import Options, Rows, describe_budget
 from parsing_core.files.text import PathLike
+from parsing_core.schedule import Schedule
 from parsing_core.splits import Splits
 
 if TYPE_CHECKING:
     from parsing_core.evaluation.results import Results
     from parsing_core.report import Report, Table
 
-QUICK_SENTENCES, QUICK_HELD_OUT, QUICK_EPOCHS = 1000, 150, 1
+# A quick run has the same network, narrow enough to learn from 4,400 sentences in half a minute.
+QUICK = replace(
+    PAPER,
+    embedding_width=32,
+    encoder_units=48,
+    encoder_depth=1,
+    arc_units=64,
+    label_units=32,
+    dropout=0.1,
+    feature_dropout=0.1,
+    rare_dropout=0.3,
+    schedule=Schedule(epochs=8, batch_words=500, learning_rate=0.015),
+)
+QUICK_TRAIN, QUICK_DEV, QUICK_TEST = 4400, 120, 1000  # the most sentences of each part
 logger = logging.getLogger(__name__)
 
 
@@ -35,6 +51,7 @@ def replicate(
     tagger: str = "kiwi",
     encoding: str | None = None,
     progress: bool = True,
+    workers: int | None = None,
 ) -> Report:
     """Train every row, and write the tables to `out`. A repeated call goes on where it stopped."""
     from parsing_core.report import Report, claim_folder  # pandas is slow to import
@@ -42,16 +59,21 @@ def replicate(
     if table not in (None, 1, 2) or tagger not in TAGGERS:
         raise InputError(f"the tables are 1 and 2, and the taggers {' and '.join(TAGGERS)}")
     splits = read_splits(corpus, encoding)
-    if quick:
-        splits, epochs = splits.sample(QUICK_SENTENCES, QUICK_HELD_OUT), epochs or QUICK_EPOCHS
     rows = {n: row for n, row in SYLLABLE_ROWS.items() if table != 2 or n in (BASELINE, END_TO_END)}
     if table != 1:
         TAGGERS[tagger](WARM_UP)  # if it cannot start, say so now and not in an hour
         rows |= published.tagger_row(tagger)
+    if quick:
+        splits, rows = _quick(splits, rows)
+        epochs = epochs or QUICK.schedule.epochs
     claim_folder(out, PACKAGE)
-    results = compare(rows, splits, out=out, seeds=seeds, epochs=epochs, progress=progress)
+    results = compare(
+        rows, splits, out=out, seeds=seeds, epochs=epochs, progress=progress, workers=workers
+    )
 
-    notes = [f"Ours are on {splits}.", describe_budget(seeds, epochs, quick)]
+    notes = [f"Ours are on {splits}.", describe_budget(seeds, epochs)]
+    if quick:
+        notes.append("This was a quick run, with narrow networks. Full ones score higher.")
     notes.append("The paper's are on Sejong, with 53,842 training and 5,817 test sentences.")
     if table != 1:
         results = _with_costs(results, (BASELINE, tagger, END_TO_END), splits)
@@ -60,9 +82,19 @@ def replicate(
             "start-up, and MB is resident memory afterwards. Both include the tagger's share."
         )
     title = "Jeon, Choi and Park: parsing without POS tagging"
-    report = Report(title, notes, tables(results, tagger), results)
+    report = Report(title, notes, tables(results, tagger), results, published.claims(tagger))
     report.write(out)
     return report
+
+
+def _quick(splits: Splits, rows: Rows) -> tuple[Splits, dict[str, Options]]:
+    sample = splits.sample(QUICK_TRAIN, QUICK_TEST)
+    sample = replace(sample, dev=splits.sample(QUICK_TRAIN, QUICK_DEV).dev)
+    narrow: dict[str, Options] = {}
+    for name, row in rows.items():
+        full = row["preset"]
+        narrow[name] = {"preset": replace(QUICK, parts=full.parts, pos_tags=full.pos_tags)}
+    return sample, narrow
 
 
 def tables(results: Results, tagger: str = "kiwi") -> dict[int, Table]:
@@ -83,8 +115,9 @@ def tables(results: Results, tagger: str = "kiwi") -> dict[int, Table]:
 def _with_costs(results: Results, rows: tuple[str, ...], splits: Splits) -> Results:
     """Costs are measured anew each time, so that they all come from one machine at one time."""
     logger.info("Timing the models of Table 2. Leave the machine otherwise idle.")
-    runs = results.runs.to_dict("records")
-    for run in runs:
-        if run["row"] in rows:
-            run |= measure_costs(run["model"], splits.test)
-    return results.from_runs(runs, results.headline)
+    costs = [
+        {"row": run.row, "seed": run.seed, **measure_costs(run.model, splits.test)}
+        for run in results.runs.itertuples()
+        if run.row in rows
+    ]
+    return results.joined(results.from_runs(costs))

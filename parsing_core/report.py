@@ -8,12 +8,17 @@ from pathlib import Path
 from pandas import DataFrame
 
 from parsing_core.errors import InputError
+from parsing_core.evaluation.claims import STANDARD_ERRORS, Claim
 from parsing_core.evaluation.results import Results
 from parsing_core.files.text import PathLike
 from parsing_core.files.writing import whole_file, write_text
 from parsing_core.plots import Plot, dot_chart
 
 MARKER = ".replicate"  # names the package whose tables a folder holds
+_ABOUT_CLAIMS = (
+    "Figures are differences. The standard error counts chance in the choice of test sentences "
+    f"and, with several seeds, in training. A verdict needs {STANDARD_ERRORS} standard errors."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +66,27 @@ class Report:
     notes: Sequence[str]
     tables: Mapping[int, Table]
     results: Results
+    claims: Sequence[Claim] = ()
+
+    def verdicts(self) -> DataFrame:
+        """Each claim whose rows were run: the paper's figure, ours, and what follows."""
+        lines, trained = {}, set(self.results.runs["row"])
+        for claim in self.claims:
+            if trained >= {row for row, _ in claim.terms}:
+                ours, error = self.results.difference(claim.terms)
+                lines[claim.text] = (claim.paper, ours, error, claim.verdict(ours, error))
+        columns = ["paper", "ours", "standard error", "verdict"]
+        return DataFrame.from_dict(lines, "index", columns=columns).rename_axis("claim")
 
     def to_markdown(self, pictures: bool = False) -> str:
         parts = [f"# {self.title}", "\n".join(f"- {escape(n, quote=False)}" for n in self.notes)]
         for number, table in self.tables.items():
             parts += [f"## Table {number}: {table.title}", table.to_markdown()]
-            parts += [f"![{table.plotted} of each row](table-{number}.png)"] * pictures
+            if pictures:
+                parts.append(f"![{table.plotted} of each row](table-{number}.png)")
+        if self.claims:
+            verdicts = self.verdicts().replace({float("nan"): None})
+            parts += ["## The paper's claims", _ABOUT_CLAIMS, verdicts.to_markdown(floatfmt=",.2f")]
         return "\n\n".join(parts) + "\n"
 
     def write(self, folder: PathLike) -> None:

@@ -2,19 +2,21 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from korean_parser.formats import Treebank, read_corpus
 from korean_parser.parser import Parser, load
 from korean_parser.sentence import Sentence
+from korean_parser.word import Word
 from parsing_core.checks import check_distinct
 from parsing_core.errors import InputError
 from parsing_core.evaluation.matching import Matches, as_dicts, match, match_by, matches_table
 from parsing_core.files.text import PathLike
 
 ARC_LENGTHS = ("root", "1", "2", "3-6", "7+")
+DEPTHS = ("root", "1", "2", "3", "4", "5+")  # how many arcs lie between a word and the root
 logger = logging.getLogger(__name__)
 
 
@@ -34,9 +36,10 @@ class Scores:
     by_length: dict[str, Matches]  # likewise
     uas_by_label: dict[str, float]  # the share of each gold label's words with the right head
     uas_by_length: dict[str, Matches]  # of the head alone
+    by_depth: dict[str, Matches]  # of head and label together
 
     def to_dict(self) -> dict[str, Any]:
-        grouped = ("by_label", "by_length", "uas_by_length")
+        grouped = ("by_label", "by_length", "uas_by_length", "by_depth")
         return vars(self) | {name: as_dicts(getattr(self, name)) for name in grouped}
 
     def __str__(self) -> str:
@@ -44,7 +47,8 @@ class Scores:
             f"UAS {self.uas:.2f}  LAS {self.las:.2f}  (with label subtypes {self.las_full:.2f})\n"
             f"{self.words:,} words in {self.sentences:,} sentences\n\n"
             f"{matches_table('label', self.by_label)}\n\n"
-            f"{matches_table('arc length', self.by_length)}"
+            f"{matches_table('arc length', self.by_length)}\n\n"
+            f"{matches_table('depth', self.by_depth)}"
         )
 
 
@@ -63,7 +67,7 @@ def evaluate(
 
 
 def gold_and_parsed(
-    gold: Treebank, model: PathLike | Parser, raw_text: bool, encoding: str | None
+    gold: Treebank, model: PathLike | Parser, raw_text: bool = False, encoding: str | None = None
 ) -> tuple[list[Sentence], list[Sentence]]:
     sentences = read_corpus(gold, "test", encoding)
     headless = [s for s in sentences if any(word.head is None for word in s)]
@@ -91,9 +95,9 @@ def score(gold: Iterable[Sentence], parsed: Iterable[Sentence]) -> Scores:
     expected, found = _arcs(gold), _arcs(parsed)
     unlabelled, labelled = ("word", "head"), ("word", "head", "label")
 
-    def by_length(fields: tuple[str, ...]) -> dict[str, Matches]:
-        groups = match_by("length", expected, found, fields)
-        return {length: groups[length] for length in ARC_LENGTHS if length in groups}
+    def grouped(field: str, order: Sequence[str], fields: Sequence[str]) -> dict[str, Matches]:
+        groups = match_by(field, expected, found, fields)
+        return {name: groups[name] for name in order if name in groups}
 
     by_label = match_by("label", expected, found, labelled)
     heads = {arc.word: arc.head for arc in found}
@@ -107,13 +111,14 @@ def score(gold: Iterable[Sentence], parsed: Iterable[Sentence]) -> Scores:
         words=len(expected),
         sentences=len(gold),
         by_label=by_label,
-        by_length=by_length(labelled),
+        by_length=grouped("length", ARC_LENGTHS, labelled),
         uas_by_label={
             label: 100 * attached[label] / counts.gold
             for label, counts in by_label.items()
             if counts.gold
         },
-        uas_by_length=by_length(unlabelled),
+        uas_by_length=grouped("length", ARC_LENGTHS, unlabelled),
+        by_depth=grouped("depth", DEPTHS, labelled),
     )
 
 
@@ -123,6 +128,7 @@ class _Arc(NamedTuple):
     label: str
     whole_label: str
     length: str
+    depth: str
 
 
 def _arcs(sentences: Iterable[Sentence]) -> list[_Arc]:
@@ -133,9 +139,21 @@ def _arcs(sentences: Iterable[Sentence]) -> list[_Arc]:
             size = len("".join(word.form.split()))
             spans[word.id] = (position, position + size)
             position += size
+        heads = {word.id: word.head for word in sentence}
         for word in sentence:
-            distance = abs(word.head - word.id) if word.head else 0
-            length = ARC_LENGTHS[min(distance, 3) + (distance >= 7)]
             label = word.label.partition(":")[0]
-            arcs.append(_Arc(spans[word.id], spans.get(word.head), label, word.label, length))
+            groups = (_length(word), _depth(word, heads))
+            arcs.append(_Arc(spans[word.id], spans.get(word.head), label, word.label, *groups))
     return arcs
+
+
+def _length(word: Word) -> str:
+    distance = abs(word.head - word.id) if word.head else 0
+    return "7+" if distance >= 7 else ARC_LENGTHS[min(distance, 3)]
+
+
+def _depth(word: Word, heads: dict[int, int | None]) -> str:
+    depth, above = 0, word.head
+    while above and depth < len(DEPTHS) - 1:  # the limit also ends a cycle
+        depth, above = depth + 1, heads.get(above)
+    return DEPTHS[depth]

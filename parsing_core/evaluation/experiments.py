@@ -1,4 +1,4 @@
-"""The loop behind `replicate`: train each row with each seed, and keep what is finished."""
+"""The loop behind `compare` and `replicate`: train each row with each seed, and keep the result."""
 
 from __future__ import annotations
 
@@ -9,13 +9,17 @@ import logging
 import os
 import re
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, is_dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from parsing_core.errors import InputError
+from parsing_core.evaluation.matching import Measures
+from parsing_core.evaluation.processes import in_new_process
 from parsing_core.files.text import PathLike
 from parsing_core.files.writing import write_text
 from parsing_core.splits import Splits
@@ -23,57 +27,81 @@ from parsing_core.splits import Splits
 if TYPE_CHECKING:
     from parsing_core.evaluation.results import Results
 
-Rows = Mapping[str, Mapping[str, Any]]  # each row's name, and its keyword arguments for `train`
-Measures = dict[str, float]
+Options = Mapping[str, Any]  # keyword arguments for `train`
+Rows = Mapping[str, Options]
+Run = tuple[Options, Path | None]  # with the folder for its model
+MOST_WORKERS = 4  # by default; each takes a gigabyte or more
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Experiment:
-    """One package's way to train and to score, on one corpus."""
+class Experiments:
+    """One package's way to read a corpus, to train and to score."""
 
-    splits: Splits
+    read_splits: Callable[[PathLike | Splits], Splits]
+    default_corpus: str
     train: Callable[..., Any]
     measure: Callable[[Any, Any], Measures]  # from the test sentences and a trained model
     headline: tuple[str, ...]  # the measures that a summary shows
 
-    def run(self, rows: Rows, out: PathLike | None, seeds: int, epochs: int | None) -> Results:
-        """Every row gets its first seed before any gets its second."""
+    def compare(
+        self,
+        rows: Rows,
+        corpus: PathLike | Splits | None = None,
+        *,
+        out: PathLike | None = None,
+        seeds: int = 3,
+        epochs: int | None = None,
+        progress: bool = True,
+        workers: int | None = 1,
+    ) -> Results:
+        """Train each row with each seed, and score it on the test part.
+
+        A row is keyword arguments for `train`: `{"paper": {"preset": "paper"}, "best": {}}`.
+        With `out`, the models are kept there, and a repeated call goes on where it stopped.
+        `workers` runs that many side by side, in new processes; None means one for each core.
+        """
         from parsing_core.evaluation.results import Results  # pandas is slow to import
 
         if not rows or seeds < 1:
             raise InputError("there is nothing to run; give at least one row and one seed")
-        runs = []
-        for number, (seed, row) in enumerate(product(range(seeds), rows), 1):
-            logger.info("Run %d of %d: %s, seed %d", number, seeds * len(rows), row, seed)
+        splits = self.read_splits(corpus or self.default_corpus)
+        names, runs = [], []
+        for seed, row in product(range(seeds), rows):  # first seeds come before any second one
             options = {"epochs": epochs, **rows[row], "seed": seed}
-            folder = None if out is None else Path(out, "runs", self._run_name(row, options))
-            measures = self._resumed(options, folder) if folder else self._measures(options, None)
-            runs.append({"row": row, "seed": seed, **measures, "model": folder})
-        return Results.from_runs(runs, self.headline)
+            folder = None if out is None else Path(out, "runs", _run_name(splits, row, options))
+            names.append({"row": row, "seed": seed, "model": folder})
+            runs.append((options, folder))
 
-    def _run_name(self, row: str, options: Mapping[str, Any]) -> str:
-        """Other data or settings give another name, so that a finished run is never mistaken."""
-        settings = {k: options[k] for k in sorted(options) if not _is_code(options[k])}
-        digest = hashlib.sha256(repr((self.splits.checksum, row, settings)).encode()).hexdigest()
-        readable = re.sub("[^a-z0-9]+", "-", row.lower())[:40].strip("-")
-        return f"{readable}_{options['seed']}_{digest[:8]}"
+        workers = workers or min(os.cpu_count() or 1, MOST_WORKERS)
+        # A function of the user's cannot be sent to another process.
+        if workers > 1 and not any(_has_code(options) for options in rows.values()):
+            outcomes = self._side_by_side(splits, runs, workers)
+        else:
+            outcomes = (_resumed(run, partial(self._run, splits, progress)) for run in runs)
+        finished = []
+        for number, (name, measures) in enumerate(zip(names, outcomes, strict=True), 1):
+            logger.info("Done %d of %d: %s, seed %d", number, len(runs), name["row"], name["seed"])
+            finished.append({**name, **measures})
+        return Results.from_runs(finished, self.headline)
 
-    def _resumed(self, options: Mapping[str, Any], folder: Path) -> Measures:
-        # Nothing tells us whether a layer or a model of the user's has changed since the last run.
-        if any(map(_is_code, options.values())) or options.get("start_from"):
-            return self._measures(options, folder)
-        record = folder.with_suffix(".json")
-        if not (record.exists() and folder.exists()):
-            write_text(record, json.dumps(self._measures(options, folder)))
-        return json.loads(record.read_bytes())
+    def _side_by_side(
+        self, splits: Splits, runs: Sequence[Run], workers: int
+    ) -> Iterator[Measures]:
+        logger.info("Training %d runs, %d at a time.", len(runs), workers)
+        elsewhere = partial(in_new_process, self._run, splits, False)
+        with ThreadPoolExecutor(workers) as threads:  # each only waits for its process
+            yield from threads.map(partial(_resumed, perform=elsewhere), runs)
 
-    def _measures(self, options: Mapping[str, Any], folder: Path | None) -> Measures:
+    def _run(self, splits: Splits, progress: bool, run: Run) -> Measures:
+        options, folder = run
         gc.collect()  # the last run's Keras model is full of cycles, and holds much memory
-        model = self.train(self.splits.train, self.splits.dev, out=folder, **options)
+        model = self.train(
+            splits.train, splits.dev, out=folder, **{"progress": progress, **options}
+        )
         started = time.perf_counter()
         return {
-            **self.measure(self.splits.test, model),
+            **self.measure(splits.test, model),
             "dev score": max(logs["dev_score"] for logs in model.history),
             "parameters": model.model.count_params(),
             "training s": sum(logs["seconds"] for logs in model.history),
@@ -81,22 +109,38 @@ class Experiment:
         }
 
 
-def describe_budget(seeds: int, epochs: int | None, quick: bool) -> str:
+def _resumed(run: Run, perform: Callable[[Run], Measures]) -> Measures:
+    options, folder = run
+    # Nothing tells us whether a layer or a model of the user's has changed since the last run.
+    if folder is None or _has_code(options) or options.get("start_from"):
+        return perform(run)
+    record = folder.with_suffix(".json")
+    if not (record.exists() and folder.exists()):
+        write_text(record, json.dumps(perform(run)))
+    return json.loads(record.read_bytes())
+
+
+def _run_name(splits: Splits, row: str, options: Options) -> str:
+    """Other data or settings give another name, so that a finished run is never mistaken."""
+    settings = {name: options[name] for name in sorted(options) if _is_plain(options[name])}
+    digest = hashlib.sha256(repr((splits.checksum, row, settings)).encode()).hexdigest()
+    readable = re.sub("[^a-z0-9]+", "-", row.lower())[:40].strip("-")
+    return f"{readable}_{options['seed']}_{digest[:8]}"
+
+
+def _has_code(options: Options) -> bool:
+    return not all(map(_is_plain, options.values()))
+
+
+def _is_plain(option: object) -> bool:
+    """Settings are plain values. Anything else is a function, a callback or a model."""
+    return option is None or isinstance(option, str | int | os.PathLike) or is_dataclass(option)
+
+
+def describe_budget(seeds: int, epochs: int | None) -> str:
     """The words in which a report says how its figures were made."""
-    length = (
-        f"{epochs} epoch{'s' * (epochs > 1)} at most" if epochs else "its preset's full schedule"
-    )
-    text = f"Each network had {length}, and its best epoch on dev was tested. "
-    text += (
-        f"Figures are the mean ± standard deviation of {seeds} seeds." if seeds > 1 else "One seed."
-    )
-    if quick:
-        text += " This was a quick run on a sample: it shows that a row runs, not how good it is."
-    return text
-
-
-def _is_code(option: object) -> bool:
-    """Settings are plain values. Anything else is a layer maker, a callback or a model."""
-    return not (
-        option is None or isinstance(option, str | int | os.PathLike) or is_dataclass(option)
-    )
+    length = f"an epoch limit of {epochs}" if epochs else "its preset's full schedule"
+    budget = f"Each network had {length}, and its best epoch on dev was tested."
+    if seeds == 1:
+        return f"{budget} One seed, so the errors leave out how much runs differ."
+    return f"{budget} Figures are the mean ± standard deviation of {seeds} seeds."

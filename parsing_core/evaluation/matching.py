@@ -5,6 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
+# A measure that is a ratio of two sums, as the pair that each test sentence adds to them.
+Ratio = Sequence[Sequence[float]]
+Measures = dict[str, float | Ratio]
+
 
 @dataclass(frozen=True)
 class Matches:

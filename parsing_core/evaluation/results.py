@@ -1,12 +1,15 @@
 """What an experiment measured: every run, and each row's mean and spread over its seeds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas
+from numpy.typing import NDArray
 from pandas import DataFrame
 
+from parsing_core.evaluation.claims import Terms
 from parsing_core.plots import Plot, dot_chart
 
 COSTS = ("parameters", "training s", "test s")
@@ -18,12 +21,40 @@ class Results:
 
     runs: DataFrame
     headline: Sequence[str] = ()  # the measures to show unless others are asked for
+    # For a row and a measure, and for each seed: how far each test sentence pulls the score.
+    pulls: Mapping[tuple[str, str], list[NDArray]] = field(default_factory=dict)
 
     @classmethod
     def from_runs(
         cls, runs: Sequence[Mapping[str, Any]], headline: Sequence[str] = ()
     ) -> "Results":
-        return cls(DataFrame(runs), headline)
+        """A measure is a number, or a `Ratio` over the test sentences."""
+        lines = [dict(run) for run in runs]
+        pulls: dict[tuple[str, str], list[NDArray]] = {}
+        for line in lines:
+            for name in [name for name in line if isinstance(line[name], list)]:
+                above, below = np.transpose(line[name])
+                total = max(below.sum(), 1)
+                line[name] = above.sum() / total
+                pull = (above - line[name] * below) / total
+                pulls.setdefault((line["row"], name), []).append(pull)
+        return cls(DataFrame(lines), headline, pulls)
+
+    def difference(self, terms: Terms) -> tuple[float, float]:
+        """A weighted sum of rows' means, and its standard error.
+
+        Chance enters twice: in training, as the seeds show, and in which sentences are in the
+        test set. A hard sentence pulls all rows down together, so there the rows are paired.
+        """
+        mean, seed_variance = self.mean, (self._by_row().sem() ** 2).fillna(0)
+        value = of_seeds = 0.0
+        pull = np.zeros(1)
+        for key, weight in terms.items():
+            value += weight * mean.loc[key]
+            of_seeds += weight**2 * seed_variance.loc[key]
+            if key in self.pulls:
+                pull = pull + weight * np.mean(self.pulls[key], axis=0)
+        return float(value), float(np.sqrt(of_seeds + (pull**2).sum()))
 
     @property
     def mean(self) -> DataFrame:
@@ -50,12 +81,19 @@ class Results:
         return Results.from_runs(runs)
 
     def __add__(self, other: "Results") -> "Results":
-        return Results(pandas.concat([self.runs, other.runs], ignore_index=True), self.headline)
+        runs = pandas.concat([self.runs, other.runs], ignore_index=True)
+        return replace(self, runs=runs, pulls={**self.pulls, **other.pulls})
+
+    def joined(self, other: "Results") -> "Results":
+        """With further measures of some of these runs."""
+        runs = self.runs.merge(other.runs, "left", on=["row", "seed"])
+        return replace(self, runs=runs, pulls={**self.pulls, **other.pulls})
 
     def summary(self, *measures: str) -> DataFrame:
         """Each row's `mean ± spread`, as text."""
         mean, spread = self.mean, self.spread
-        names = measures or (self.headline and [*self.headline, "dev score", *COSTS]) or list(mean)
+        usual = [*self.headline, "dev score", *COSTS] if self.headline else list(mean)
+        names = measures or usual
         cells = {name: list(map(with_spread, mean[name], spread[name])) for name in names}
         return DataFrame(cells, mean.index)
 

@@ -3,13 +3,16 @@
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pandas
 import pytest
 
 import khasi_chunker
 import korean_parser
 from khasi_chunker import InputError, Sentence
-from parsing_core.evaluation.experiments import Experiment
+from parsing_core.evaluation.claims import Claim, lead
+from parsing_core.evaluation.experiments import Experiments
+from parsing_core.evaluation.results import Results
 from parsing_core.report import Report, Table, claim_folder
 from parsing_core.splits import Splits
 
@@ -34,16 +37,18 @@ def experiment(trained):
         network = SimpleNamespace(count_params=lambda: 1000 * preset)
         return SimpleNamespace(score=10.0 * preset + seed, history=history, model=network)
 
-    def make(test=("c",)):
-        return Experiment(Splits(["a"], ["b"], test), train, lambda _, m: {"F1": m.score}, ("F1",))
+    def compare(rows, out, test=("c",), **options):
+        splits = Splits(["a"], ["b"], test)
+        package = Experiments(lambda _: splits, "", train, lambda _, m: {"F1": m.score}, ("F1",))
+        return package.compare(rows, out=out, **options)
 
-    return make
+    return compare
 
 
 def test_an_interrupted_experiment_trains_only_what_is_missing(experiment, trained, tmp_path):
     with pytest.raises(KeyboardInterrupt):
-        experiment().run(ROWS, tmp_path, seeds=3, epochs=2)
-    results = experiment().run(ROWS, tmp_path, seeds=3, epochs=2)
+        experiment(ROWS, tmp_path, seeds=3, epochs=2)
+    results = experiment(ROWS, tmp_path, seeds=3, epochs=2)
     assert trained == [(1, 0), (5, 0), (1, 1), "interrupted", (5, 1), (1, 2), (5, 2)]
     assert results.summary().loc["large"].tolist()[:4] == ["51.00 ± 1.00", "7.00", "5,000", "3.00"]
 
@@ -60,13 +65,13 @@ def test_other_data_settings_or_code_are_trained_anew(experiment, trained, tmp_p
         (["c"], {**row, "encoder": print}, 2),
         (["c"], row, 2),
     ]:
-        experiment(test).run({"row": options}, tmp_path, seeds=1, epochs=epochs)
+        experiment({"row": options}, tmp_path, test, seeds=1, epochs=epochs)
     assert len(trained[1:]) == 6
 
 
 def test_the_report_has_the_papers_figure_beside_ours(experiment, trained, tmp_path):
     trained.append("interrupted")
-    results = experiment().run(ROWS, tmp_path, seeds=3, epochs=None)
+    results = experiment(ROWS, tmp_path, seeds=3, epochs=None)
     table = Table(
         "sizes",
         results.select({"big": "large", "new": "small"}, ["F1"]),
@@ -84,6 +89,50 @@ def test_the_report_has_the_papers_figure_beside_ours(experiment, trained, tmp_p
     assert all(
         (tmp_path / model).is_dir() for model in pandas.read_csv(tmp_path / "runs.csv").model
     )
+
+
+def two_rows(lead_of_a, seeds=1, sentences=200):
+    """Sentences differ much in difficulty, and the rows only a little on each."""
+    random = np.random.default_rng(0)
+    words, share = random.integers(5, 30, sentences), random.uniform(30, 90, sentences)
+    runs = []
+    for seed in range(seeds):
+        for row, extra in (("a", lead_of_a), ("b", 0)):
+            right = (share + extra + random.normal(0, 5, sentences)) * words
+            runs.append({"row": row, "seed": seed, "LAS": np.c_[right, words].tolist()})
+    return runs
+
+
+def test_the_test_samples_error_agrees_with_a_paired_bootstrap():
+    runs = two_rows(1.0)
+    a, b = (np.array(run["LAS"]) for run in runs)
+    drawn = np.random.default_rng(1).integers(0, 200, (4000, 200))
+    leads = (a[drawn, 0].sum(1) - b[drawn, 0].sum(1)) / a[drawn, 1].sum(1)
+    difference, error = Results.from_runs(runs).difference(lead("a", "b", "LAS"))
+    assert difference == pytest.approx(leads.mean(), abs=0.03)
+    assert error == pytest.approx(leads.std(), rel=0.05)
+
+
+def test_seeds_add_their_own_error():
+    scores = {"a": (10, 12, 14), "b": (9, 9, 9)}
+    runs = [{"row": r, "seed": i, "F1": x} for r in scores for i, x in enumerate(scores[r])]
+    assert Results.from_runs(runs).difference(lead("a", "b", "F1")) == pytest.approx(
+        (3, 2 / 3**0.5)
+    )
+
+
+@pytest.mark.parametrize(
+    ("lead_of_a", "threshold", "verdict"),
+    [(4, 0, "holds"), (-4, 0, "fails"), (0.2, 0, "within chance"), (4, 9, "fails")],
+)
+def test_a_claim_gets_its_verdict(lead_of_a, threshold, verdict):
+    claims = [
+        Claim("a leads", lead("a", "b", "LAS"), 3.0, threshold),
+        Claim("not run", lead("a", "c", "LAS"), None),
+    ]
+    report = Report("A paper", [], {}, Results.from_runs(two_rows(lead_of_a, 2)), claims)
+    assert report.verdicts()["verdict"].to_dict() == {"a leads": verdict}
+    assert f"| {verdict} " in str(report)
 
 
 def test_a_report_replaces_only_its_own_kind(tmp_path, write):
