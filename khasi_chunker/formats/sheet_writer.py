@@ -55,6 +55,7 @@ def _explained(tags: list[str]) -> list[str]:
 
 def _guide_the_speaker(workbook: Any) -> None:
     """Drop-down lists, a colour for doubtful words, and a line above each sentence."""
+    workbook.get_worksheet_by_name("tags").set_column("A:B", 36)
     sheet = workbook.get_worksheet_by_name("words")
     for columns, width in {"A:A": 9, "C:D": 30, "E:F": 9, "G:G": 100}.items():
         sheet.set_column(columns, width)  # a drop-down list is only as wide as its column

@@ -92,6 +92,8 @@ def add_replication(commands: Commands, corpus: str) -> argparse.ArgumentParser:
     add("--quick", action="store_true", help="every row with small networks, in minutes")
     add("--seeds", type=positive, default=1, metavar="N", help="runs of each row (default: 1)")
     add("--epochs", type=positive, metavar="N", help="for each run (default: as in train)")
+    workers = "rows to train side by side (default: the cores, 4 at most)"
+    add("--workers", type=positive, metavar="N", help=workers)
     _add_encoding(command)
     return command
 
@@ -110,4 +112,5 @@ def training_options(args: Arguments) -> dict[str, Any]:
 
 
 def replication_options(args: Arguments) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in ("out", "quick", "seeds", "epochs", "encoding")}
+    names = ("out", "quick", "seeds", "epochs", "workers", "encoding")
+    return {name: getattr(args, name) for name in names}
