@@ -81,7 +81,8 @@ def _merged_and_uncalculated(sheet: Sheet) -> tuple[dict, set]:
                 column, row, _, last_row = range_boundaries(node.get("ref"))
                 merged[row, column - 1] = last_row
             for cell in (formula.getparent() for formula in node.iter("{*}f")):
-                if not cell.findtext("{*}v") and cell.get("t") != "str":  # "str" may be empty
+                value = cell.findtext("{*}v")
+                if value is None or (value == "" and cell.get("t") != "str"):
                     column, row, _, _ = range_boundaries(cell.get("r"))
                     uncalculated.add((row, column - 1))
             if node.getprevious() is not None:
