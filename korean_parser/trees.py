@@ -5,7 +5,6 @@ Here `heads[i]` is the position of word i's head, counted from 0, and the root p
 
 import numpy as np
 from numpy.typing import NDArray
-from ufal.chu_liu_edmonds import chu_liu_edmonds
 
 
 def are_trees(heads: NDArray) -> NDArray:
@@ -34,12 +33,41 @@ def best_trees(scores: NDArray, head_final: bool = False) -> NDArray:
     return heads
 
 
-def _maximum_spanning_tree(scores: NDArray) -> NDArray:
+def _maximum_spanning_tree(scores: NDArray) -> list[int]:
+    """The algorithm of Chu, Liu and Edmonds. The root is chosen last, so there is only one.
+
+    Each group of words takes its best arc to a head outside it, and groups that form a cycle
+    merge. Scores become what an arc would gain over the one that it would replace.
+    """
     length = len(scores)
-    graph = np.full((length + 1, length + 1), np.nan)
-    graph[1:, 1:] = scores
-    np.fill_diagonal(graph, np.nan)
-    # Root arcs cost more than any tree can gain, so the best tree uses only one.
-    graph[1:, 0] = scores.diagonal().astype(float) - (length * float(np.ptp(scores)) + 1)
-    heads = np.array(chu_liu_edmonds(graph)[0][1:]) - 1
-    return np.where(heads < 0, np.arange(length), heads)
+    gains = np.column_stack([scores, scores.diagonal()]).astype(float)  # the last is for the root
+    np.fill_diagonal(gains, -np.inf)
+    heads = gains[:, :length].argmax(axis=1).tolist()
+    gains -= gains[:, :length].max(axis=1, keepdims=True)
+
+    choices = []  # a merged group, and the word and the head of its arc
+    path, head = [[0]], heads[0]  # each group's arc leads to the next, and the last's to `head`
+    while len(path[-1]) < length:
+        start = next((i for i, group in enumerate(path) if head in group), None)
+        if start is None:
+            path.append([head])
+            head = heads[head]
+            continue
+        merged = [word for group in path[start:] for word in group]
+        path[start:] = [merged]
+        if len(merged) < length:
+            words = np.array(merged)
+            rows = gains[words]
+            rows[:, words] = -np.inf
+            row, head = divmod(int(rows[:, :length].argmax()), length)
+            gains[words] = rows - rows[row, head]
+            choices.append((merged, merged[row], head))
+
+    # From the largest group down, each keeps its arc unless a larger one's already leaves it.
+    root = int(gains[:, length].argmax())
+    heads[root], settled = root, {root}
+    for group, word, head in reversed(choices):
+        if settled.isdisjoint(group):
+            heads[word] = head
+            settled.add(word)
+    return heads
