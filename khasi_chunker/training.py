@@ -18,7 +18,7 @@ from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
 from parsing_core.runtime.saving import check_destination
 from parsing_core.schedule import hold_out
-from parsing_core.settings import choose_settings
+from parsing_core.settings import choose_settings, for_corrections
 
 if TYPE_CHECKING:
     from keras.callbacks import Callback
@@ -64,6 +64,8 @@ def train(
         check_destination(out, base.network if base else None)
 
     sentences = _read(train, "train", settings, encoding)
+    if base:
+        settings = for_corrections(settings, preset, len(sentences), epochs)
     if dev is None:
         sentences, dev_sentences = hold_out(sentences, seed)
     else:
@@ -121,4 +123,6 @@ def _with_chunks_from(base: Chunker, sentences: list[Sentence]) -> list[Sentence
 
 def _dev_score(sentences: Sequence[Sentence], chunker: Chunker) -> float:
     scores = score(*gold_and_chunked(sentences, chunker))
+    if chunker.settings.schedule.enough and scores.chunks and scores.pos_accuracy is not None:
+        return min(scores.f1, scores.pos_accuracy)  # a corrected POS tag must be learnt too
     return scores.f1 if scores.chunks else scores.pos_accuracy or 0.0

@@ -34,6 +34,7 @@ class Settings(BaseSettings):
         word_budget=2_800_000, learning_rate=4e-3, weight_decay=0.1, patience=25
     )
     cnn: bool = True  # whether Eq. 7 has its CNN over the syllables
+    decoder_units: int | None = None  # of Eq. 4's LSTM; by default, 2 * encoder_units
 
     choices: ClassVar = {
         "features": ("affixes", "syllables"),
@@ -50,7 +51,9 @@ class Settings(BaseSettings):
         unused: dict[str, str] = {}
         if self.features != "syllables":
             unused |= dict.fromkeys(("parts", "pos_tags", "cnn"), 'features="syllables"')
-        if self.decoder != "head-selection":
+        if self.decoder == "head-selection":
+            unused["decoder_units"] = 'decoder="stack-pointer"'
+        else:
             unused["tag_weight"] = 'decoder="head-selection"'
         return unused
 

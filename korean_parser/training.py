@@ -21,7 +21,7 @@ from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
 from parsing_core.runtime.saving import check_destination
 from parsing_core.schedule import hold_out
-from parsing_core.settings import choose_settings
+from parsing_core.settings import choose_settings, for_corrections
 
 if TYPE_CHECKING:
     from keras.callbacks import Callback
@@ -62,6 +62,8 @@ def train(
         check_destination(out, base.network if base else None)
 
     sentences = _only_trees(read_corpus(train, "train", encoding))
+    if base:
+        settings = for_corrections(settings, preset, len(sentences), epochs)
     if dev is None:
         sentences, dev_sentences = hold_out(sentences, seed)
     else:

@@ -22,6 +22,8 @@ class Schedule:
     learning_rate: float = 3e-3
     weight_decay: float = 0.0
     patience: int = 15  # epochs without a better dev score before training stops
+    enough: float | None = None  # a score at which training stops at once
+    rare_boost: float = 0.0  # how many times faster the rarest words' embeddings learn
 
     def __post_init__(self) -> None:
         for name in ("epochs", "word_budget", "batch_words", "patience"):
@@ -36,6 +38,8 @@ class Schedule:
 
 
 FINE_TUNING = Schedule(word_budget=1_000_000, learning_rate=1e-3)
+# A few corrected sentences are learnt by heart, mostly in the rows of their own rare words.
+CORRECTIONS = Schedule(epochs=60, learning_rate=1e-4, enough=100, rare_boost=200)
 
 
 def hold_out(sentences: list[T], seed: int) -> tuple[list[T], list[T] | None]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from parsing_core.errors import InputError
-from parsing_core.schedule import FINE_TUNING, Schedule
+from parsing_core.schedule import CORRECTIONS, FINE_TUNING, MIN_SENTENCES_TO_HOLD_OUT
 
 # These leave the meaning of every weight alone, so fine-tuning may change them.
 REGULARISATION = ("dropout", "feature_dropout", "rare_dropout", "min_count", "max_new_features")
@@ -42,7 +42,7 @@ class BaseSettings:
         elif name.endswith("dropout"):
             if not (isinstance(value, int | float) and 0 <= value <= 1):
                 return "give a share from 0 to 1"
-        elif type(default) is int and isinstance(value, int | float) and value < 1:
+        elif type(value) is int and not isinstance(default, float | bool) and value < 1:
             return "give 1 or more"
         if value != default and name in self.unused():
             return f"that changes nothing without {self.unused()[name]}, so leave it out"
@@ -66,10 +66,27 @@ def choose_settings(
         settings.check()
         if base:
             _check_same_network(base, settings)
+    return _with_epochs(settings, epochs)
+
+
+def for_corrections(settings: S, preset: object, sentences: int, epochs: int | None) -> S:
+    """Fine-tuning on a few sentences, unless the caller gave settings of their own.
+
+    Dropout would spread what is learnt over the whole model, and spoil it for other text.
+    """
+    if isinstance(preset, BaseSettings) or sentences >= MIN_SENTENCES_TO_HOLD_OUT:
+        return settings
+    by_heart = {"dropout": 0.0, "feature_dropout": 0.0, "rare_dropout": 0.0, "min_count": 1}
+    changes: Any = {
+        name: value for name, value in by_heart.items() if name not in settings.unused()
+    }
+    return _with_epochs(replace(settings, **changes, schedule=CORRECTIONS), epochs)  # type: ignore[call-arg]
+
+
+def _with_epochs(settings: Any, epochs: int | None) -> Any:
     if epochs is None:
         return settings
-    schedule: Schedule = settings.schedule  # type: ignore[attr-defined]
-    return replace(settings, schedule=replace(schedule, epochs=epochs))  # type: ignore[call-arg]
+    return replace(settings, schedule=replace(settings.schedule, epochs=epochs))
 
 
 def _for_fine_tuning(base: S, preset: S) -> S:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import keras
 import numpy as np
@@ -14,6 +15,7 @@ from parsing_core.schedule import Schedule
 
 KOREAN_SAMPLE = data_file("samples/korean.conllu")
 KHASI_SAMPLE = data_file("samples/khasi.txt")
+FORMAT_1 = Path(__file__).parent / "saved_models/format-1"
 OVERFIT = {
     "min_count": 1,
     "dropout": 0.0,

@@ -13,7 +13,7 @@ from tests.support import run_python
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/api.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/api.md", "docs/extending.md"])
 def test_python_examples_run(page, tmp_path):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     (tmp_path / "example.py").write_text("\n".join(examples), "utf-8")

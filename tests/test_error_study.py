@@ -38,4 +38,8 @@ def test_the_chunkers_errors_are_counted_and_a_perfect_score_still_plots():
     assert "ksew" in study.worst() and "miaw" not in study.worst()
     perfect = khasi_chunker.study_errors(right)
     assert perfect.confusions().empty
-    assert perfect.plot_confusions()._repr_png_() != perfect.plot_by_length()._repr_png_()
+    [confusions] = perfect.plot_confusions().axes
+    assert not confusions.texts and not confusions.images[0].get_array().any()
+    [lengths] = study.plot_by_length().axes
+    assert list(lengths.lines[0].get_xdata()) == ["1-5", "6-10"]
+    assert list(lengths.lines[0].get_ydata()) == pytest.approx([100, 500 / 6])

@@ -28,6 +28,10 @@ class StackPointer(Decoder):
     network_module = "korean_parser.paper.network"
     beam = 1  # the number of candidates to keep; the paper keeps one
 
+    @property
+    def units(self) -> int:
+        return self.settings.decoder_units or 2 * self.settings.encoder_units
+
     def teach(self, inputs: Arrays, targets: Arrays) -> Example:
         """Follow the oracle through the gold trees, and note the stack before each step."""
         trees = [heads[heads != IGNORED].tolist() for heads in targets["heads"]]
@@ -47,7 +51,7 @@ class StackPointer(Decoder):
 
     def start(self, network: Network, batch: Arrays) -> Candidates:
         """Encode the sentences, and give each a stack that holds only the root."""
-        return Candidates(network, batch, units=2 * self.settings.encoder_units)
+        return Candidates(network, batch, self.units)
 
     def decode(self, network: Network, batch: Arrays) -> Arrays:
         candidates = self.start(network, batch)

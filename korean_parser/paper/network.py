@@ -36,8 +36,8 @@ def build(
     encoded = layers.PrependRoot(name="root")(encoded)  # (B, 1 + N, E)
 
     # Eq. 4: the decoder's state d_i at each step, from the words around the top of the stack.
-    lstm = layers.StackDecoder(2 * settings.encoder_units, settings.dropout, name="decoder")
-    steps, _, _ = lstm(encoded, context)  # (B, T, E)
+    lstm = layers.StackDecoder(decoder.units, settings.dropout, name="decoder")
+    steps, _, _ = lstm(encoded, context)  # (B, T, decoder_units)
 
     # Eq. 6: d_i attends to the words and points at one, which Eq. 5 reads as a push or a pop.
     attend = (

@@ -15,6 +15,7 @@ from keras import ops
 
 from parsing_core.errors import InputError
 from parsing_core.files.writing import whole_file
+from parsing_core.schedule import Schedule
 
 logger = logging.getLogger(__name__)
 
@@ -22,9 +23,9 @@ logger = logging.getLogger(__name__)
 class DevSelection(keras.callbacks.Callback):
     """Add `dev_score` to each epoch's logs, and keep the weights of the best epoch."""
 
-    def __init__(self, score: Callable[[], float], patience: int) -> None:
+    def __init__(self, score: Callable[[], float], schedule: Schedule) -> None:
         super().__init__()
-        self.score, self.patience = score, patience
+        self.score, self.schedule = score, schedule
         self.checkpoint: Path | None = None
         self.history: list[dict[str, float]] = []
         self.best_weights: list[np.ndarray] = []
@@ -36,7 +37,12 @@ class DevSelection(keras.callbacks.Callback):
     @property
     def finished(self) -> bool:
         scores = [logs["dev_score"] for logs in self.history]
-        return bool(scores) and len(scores) - 1 - int(np.argmax(scores)) >= self.patience
+        if not scores:
+            return False
+        since_best = len(scores) - 1 - int(np.argmax(scores))
+        return since_best >= self.schedule.patience or scores[-1] >= (
+            self.schedule.enough or np.inf
+        )
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
         self.started = time.monotonic()

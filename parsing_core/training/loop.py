@@ -12,6 +12,7 @@ from parsing_core.schedule import Schedule
 from parsing_core.training.callbacks import DevSelection
 from parsing_core.training.examples import Examples
 from parsing_core.training.loss import Losses
+from parsing_core.training.optimizer import make_optimizer
 
 
 def fit(
@@ -31,7 +32,7 @@ def fit(
     # A view with the same weights: the saved network then carries no optimiser.
     model = keras.Model(network.input, {name: network.output[name] for name in losses})
     model.compile(
-        _optimizer(schedule, epochs * steps),
+        make_optimizer(network, schedule, epochs * steps),
         loss={name: loss for name, (loss, _) in losses.items()},
         loss_weights={name: weight for name, (_, weight) in losses.items()},
         jit_compile=keras.backend.backend() == "jax",  # XLA would compile every length anew
@@ -71,20 +72,6 @@ def _reporter(bar: tqdm, epochs: int) -> keras.callbacks.Callback:
 
     return keras.callbacks.LambdaCallback(
         on_train_batch_end=lambda batch, logs: bar.update(), on_epoch_end=report
-    )
-
-
-def _optimizer(schedule: Schedule, steps: int) -> keras.optimizers.Optimizer:
-    warmup = max(1, steps // 30)
-    rate = keras.optimizers.schedules.CosineDecay(
-        schedule.learning_rate / warmup,
-        decay_steps=max(1, steps - warmup),
-        alpha=0.02,
-        warmup_target=schedule.learning_rate,
-        warmup_steps=warmup,
-    )
-    return keras.optimizers.Adam(
-        rate, beta_2=0.98, global_clipnorm=5.0, weight_decay=schedule.weight_decay or None
     )
 
 

@@ -45,7 +45,7 @@ def train_network(
         start_from(base, analyser)
         list_new_labels(base, analyser)
 
-    selection = DevSelection(lambda: score(dev or train, analyser), schedule.patience)
+    selection = DevSelection(lambda: score(dev or train, analyser), schedule)
     checkpoint = Path(f"{Path(out).resolve()}.checkpoint.npz") if out is not None else None
     if checkpoint:
         own = [layer for layer in model.layers if own_layers.get(layer.name)]

@@ -3,8 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from seqeval.metrics import classification_report, f1_score, precision_score, recall_score
 
+import khasi_chunker
 from khasi_chunker import Sentence, restore, score, transform
 from khasi_chunker.bio import chunk_spans, may_follow, only_np_and_vp, repaired
+from tests.support import KHASI_SAMPLE
 
 TAG = st.sampled_from(["O", "B-NP", "I-NP", "B-VP", "I-VP", "I-A-B"])
 
@@ -39,3 +41,22 @@ def test_transformation_and_its_inverse():
     pos, tags = ["N_NN", "."], ["B-NP", "O"]
     assert transform(pos, tags) == ["N_NN.B-NP", "..O"]
     assert restore(transform(pos, tags)) == (pos, tags)
+
+
+def test_sentences_are_not_scored_against_themselves():
+    gold = khasi_chunker.read_corpus(KHASI_SAMPLE)
+    with pytest.raises(khasi_chunker.InputError, match="the gold sentences themselves"):
+        khasi_chunker.score(gold, khasi_chunker.load().chunk_sentences(gold))
+
+
+def test_a_file_without_chunks_is_not_scored(write):
+    with pytest.raises(khasi_chunker.InputError, match="line 1: there are no chunks"):
+        khasi_chunker.evaluate(write("Ka/PR_PRP_M miaw/N_NN\n"))
+
+
+@pytest.mark.parametrize(
+    "use", [khasi_chunker.HmmChunker, lambda s: khasi_chunker.HmmTagger(s).tag(["ka"])]
+)
+def test_the_hmms_need_pos_tags(use):
+    with pytest.raises(khasi_chunker.InputError, match="POS"):
+        use([khasi_chunker.Sentence(["ka"], None, ["O"])])

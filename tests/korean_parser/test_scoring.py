@@ -53,3 +53,21 @@ def test_scores_by_label_and_length():
     assert scores.uas_by_length["1"].correct == 3
     assert scores.uas_by_label["amod"] == 100
     assert scores.by_length["3-6"].recall == scores.uas_by_label["nsubj"] == 0
+
+
+def test_scores_by_depth():
+    gold, parsed = read_treebank(KOREAN_SAMPLE)[1:2], read_treebank(KOREAN_SAMPLE)[1:2]
+    assert [word.head for word in gold[0]] == [4, 3, 4, 0, 4]
+    parsed[0][1].head = 4
+    counts = {name: vars(m) for name, m in score(gold, parsed).by_depth.items()}
+    assert counts == {
+        "root": {"gold": 1, "predicted": 1, "correct": 1},
+        "1": {"gold": 3, "predicted": 4, "correct": 3},
+        "2": {"gold": 1, "predicted": 0, "correct": 0},
+    }
+
+
+def test_sentences_are_not_scored_against_themselves():
+    gold = read_treebank(KOREAN_SAMPLE)
+    with pytest.raises(korean_parser.InputError, match="the gold sentences themselves"):
+        score(gold, korean_parser.load().parse_sentences(gold))

@@ -169,6 +169,31 @@ def test_fine_tuning_learns_new_words_and_labels():
     assert "vocative" not in base.scheme.labels
 
 
+def test_corrections_are_learnt_and_little_else_changes(real_corpora, caplog):
+    dev = read_treebank("ud-korean-gsd:dev")
+    corrections, others = dev[300:320], dev[:300] + dev[320:]
+    corrections[0][0].label = "nsujb"
+    tuned = korean_parser.train(corrections, start_from="ud", progress=False)
+    assert korean_parser.evaluate(corrections).las < 90
+    assert korean_parser.evaluate(corrections, tuned).las >= 95
+    assert korean_parser.evaluate(others, tuned).las >= korean_parser.evaluate(others).las - 0.3
+    assert "typing errors (labels): nsujb" in caplog.text
+
+
+def test_fine_tuning_on_heads_alone_keeps_the_labels():
+    heads_only = [replace(s, words=[replace(w, label="_") for w in s]) for s in GOLD]
+    tuned = korean_parser.train(heads_only, start_from=overfitted("best"), progress=False)
+    assert arcs(parsed(tuned)) == arcs(GOLD)
+
+
+def test_fine_tuning_does_not_slice_one_layer_into_another():
+    def narrower():
+        return korean_parser.layers.BiLSTMEncoder(12, depth=1)
+
+    with pytest.raises(InputError, match="differs from that of the model to fine-tune"):
+        train("best", start_from=overfitted("best"), encoder=narrower)
+
+
 def test_broken_trees_are_skipped_and_reported(write, caplog):
     def rows(*heads):
         return (

@@ -1,14 +1,15 @@
+import io
+import json
 import zipfile
-from pathlib import Path
 
 import keras
 import pytest
 
 import khasi_chunker
 import korean_parser
-from parsing_core.runtime.network import Network
+from parsing_core.runtime.network import Network, _for_older_keras
 from parsing_core.runtime.saving import shipped_models
-from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE
+from tests.support import FORMAT_1, KHASI_SAMPLE, KOREAN_SAMPLE
 
 SHIPPED = {**shipped_models("korean_parser"), **shipped_models("khasi_chunker")}
 
@@ -30,10 +31,23 @@ def test_shipped_networks_use_no_argument_that_colabs_keras_lacks(name):
 )
 def test_models_saved_in_format_1_open_whole(preset, kind, package, sample, measure):
     """These folders overfit the samples. Never rebuild them: they stand for users' own models."""
-    model = package.load(Path(__file__).parents[1] / f"saved_models/format-1/{kind}-{preset}")
+    model = package.load(FORMAT_1 / f"{kind}-{preset}")
     assert getattr(package.evaluate(sample, model), measure) == 100
     model.network = Network(model.model, model.network.module)  # its Keras file, not its export
     assert getattr(package.evaluate(sample, model), measure) == 100
+
+
+def test_saving_drops_only_the_initialisers_unused_arguments(tmp_path):
+    def config(**more):
+        initializer = {"module": "keras.initializers", "config": {"gain": 0.0, **more}}
+        return {"layers": [{"kernel": initializer, "config": {"activation": None}}]}
+
+    with zipfile.ZipFile(tmp_path / "new.keras", "w") as archive:
+        archive.writestr("config.json", json.dumps(config(input_axes=None)))
+        archive.writestr("model.weights.h5", b"\0weights")
+    trimmed = zipfile.ZipFile(io.BytesIO(_for_older_keras(tmp_path / "new.keras")))
+    assert json.loads(trimmed.read("config.json")) == config()
+    assert trimmed.read("model.weights.h5") == b"\0weights"
 
 
 def test_a_model_with_code_in_it_is_refused(tmp_path):

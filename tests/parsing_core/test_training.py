@@ -40,6 +40,28 @@ def test_one_seed_gives_one_result_even_when_interrupted(tmp_path):
     assert not np.array_equal(weights(resumed), weights(train(seed=1)))
 
 
+class Interrupt(keras.callbacks.Callback):
+    def on_epoch_begin(self, epoch, logs=None):
+        if epoch == 1:
+            raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize("change", ["dev", "last digit of the initial weights"])
+def test_a_checkpoint_belongs_to_its_dev_set_and_not_to_its_runtime(tmp_path, caplog, change):
+    def embedding(value):
+        start = keras.initializers.Constant(value)
+        return lambda sizes: keras.layers.Embedding(sizes["pos_ids"], 4, start)
+
+    gold = khasi_chunker.read_corpus(KHASI_SAMPLE)
+    first = {"out": tmp_path / "model", "dev": gold[:5], "word_layer": embedding(0.1)}
+    with pytest.raises(KeyboardInterrupt):
+        train(**first, callbacks=[Interrupt()])
+    changed = {"dev": gold[5:]} if change == "dev" else {"word_layer": embedding(0.1 + 1e-7)}
+    with caplog.at_level("INFO"):
+        train(**first | changed)
+    assert ("is from another run" if change == "dev" else "Resuming after epoch 1") in caplog.text
+
+
 def test_a_damaged_checkpoint_is_passed_over(tmp_path, write, caplog):
     np.savez(checkpoint := tmp_path / "model.checkpoint.npz", run="half-copied")
     checkpoint.write_bytes(checkpoint.read_bytes().replace(b"h\0\0\0a", b"?\0\0\0a"))

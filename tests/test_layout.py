@@ -1,0 +1,77 @@
+"""The packages keep the shape that docs/architecture.md describes."""
+
+import ast
+import doctest
+import inspect
+from collections import Counter
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import keras
+import numpy as np
+import pytest
+
+import khasi_chunker.layers
+import korean_parser.layers
+from parsing_core.layers.rare_dropout import RareDropout
+from tests.support import run_python
+
+ROOT = Path(__file__).parents[1]
+PACKAGES = ("parsing_core", "korean_parser", "khasi_chunker")
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for package in PACKAGES
+    for path in (ROOT / package).rglob("*.py")
+}
+LAYERS = {
+    name: getattr(module, name)
+    for module in (korean_parser.layers, khasi_chunker.layers)
+    for name in module.__all__
+} | {"RareDropout": RareDropout}
+
+
+def imported_by(module):
+    """Our own modules, wherever the import stands: in a function or for type checking too."""
+    found = set()
+    for node in ast.walk(ast.parse(MODULES[module].read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            inner = [f"{node.module}.{alias.name}" for alias in node.names]
+            found |= {name if name in MODULES else node.module for name in inner}
+    return found & set(MODULES)
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    TopologicalSorter({module: imported_by(module) for module in MODULES}).prepare()
+
+
+def test_a_package_imports_only_itself_and_the_core():
+    for module in MODULES:
+        packages = {name.partition(".")[0] for name in imported_by(module)}
+        assert packages <= {"parsing_core", module.partition(".")[0]}, module
+
+
+def test_no_folder_is_a_heap():
+    folders = Counter(path.parent for path in MODULES.values() if not path.name.startswith("__"))
+    assert max(folders.values()) <= 16, folders.most_common(1)
+
+
+def test_decoding_imports_no_framework():
+    modules = [f"{p}.{preset}.decoding" for p in PACKAGES[1:] for preset in ("paper", "best")]
+    heavy = "{'keras', 'tensorflow', 'onnxruntime', 'pandas'} & set(sys.modules)"
+    result = run_python("-c", f"import sys, {', '.join(modules)}; print({heavy})")
+    assert result.stdout.strip() == b"set()", result.stderr.decode()
+
+
+@pytest.mark.parametrize("name", LAYERS)
+def test_a_layer_documents_itself_with_an_example_that_runs(name):
+    layer = LAYERS[name]
+    for heading in ("Args:", "Call arguments:", "Returns:", "Example:"):
+        assert heading in layer.__doc__
+    for argument in inspect.signature(layer).parameters:
+        assert f" {argument}: " in layer.__doc__ or argument == "kwargs" or name == "PrependRoot"
+    names = {**LAYERS, "np": np, "keras": keras, "ops": keras.ops}
+    example = doctest.DocTestParser().get_doctest(layer.__doc__, names, name, None, None)
+    failed, tried = doctest.DocTestRunner().run(example)
+    assert tried and not failed

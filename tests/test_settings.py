@@ -1,0 +1,85 @@
+"""A setting changes the model, or `train` refuses it."""
+
+from dataclasses import fields, replace
+
+import pytest
+
+import khasi_chunker
+import korean_parser
+from parsing_core.errors import InputError
+from parsing_core.schedule import CORRECTIONS, FINE_TUNING
+from parsing_core.settings import choose_settings, for_corrections
+from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE
+
+SAMPLES = {korean_parser: KOREAN_SAMPLE, khasi_chunker: KHASI_SAMPLE}
+
+
+@pytest.mark.parametrize(
+    ("package", "preset", "changes", "message"),
+    [
+        (khasi_chunker, "PAPER", {"depth": 3}, "depth is 3; that changes nothing"),
+        (khasi_chunker, "PAPER", {"features": "words"}, "reads POS tags alone"),
+        (khasi_chunker, "BEST", {"bidirectional": False}, "nothing without preset paper"),
+        (khasi_chunker, "BEST", {"features": "pos", "word_units": 8}, "word_units is 8"),
+        (khasi_chunker, "BEST", {"features": "word"}, "choose from: words, pos"),
+        (korean_parser, "BEST", {"pos_tags": "kiwi"}, 'nothing without features="syllables"'),
+        (korean_parser, "BEST", {"cnn": False}, "cnn is False"),
+        (korean_parser, "PAPER", {"tag_weight": 2.0}, "tag_weight is 2.0"),
+        (korean_parser, "PAPER", {"parts": ("frist",)}, "any of: first, first_two"),
+        (korean_parser, "PAPER", {"parts": "last"}, "give a tuple"),
+        (korean_parser, "PAPER", {"arc_units": 30}, "multiple of 4"),
+        (korean_parser, "PAPER", {"encoder_depth": 0}, "give 1 or more"),
+        (korean_parser, "PAPER", {"dropout": 33}, "from 0 to 1"),
+    ],
+)
+def test_train_refuses_a_setting_that_would_do_nothing(package, preset, changes, message):
+    with pytest.raises(InputError, match=message):
+        package.train(SAMPLES[package], preset=replace(getattr(package, preset), **changes))
+
+
+@pytest.mark.parametrize(
+    ("package", "settings"),
+    [
+        (korean_parser, korean_parser.BEST),
+        (korean_parser, korean_parser.PAPER),
+        (khasi_chunker, khasi_chunker.BEST),
+        (khasi_chunker, replace(khasi_chunker.BEST, features="pos")),
+        (khasi_chunker, khasi_chunker.PAPER),
+    ],
+    ids=lambda value: getattr(value, "preset", None),
+)
+def test_every_setting_is_read_in_training_or_is_declared_unused(monkeypatch, package, settings):
+    read = set()
+
+    class Watched(type(settings)):
+        def __getattribute__(self, name):
+            read.add(name)
+            return super().__getattribute__(name)
+
+    def build_only(model, *arguments):
+        raise StopIteration
+
+    watched = Watched(**vars(settings))
+    monkeypatch.setattr("parsing_core.training.run.fit", build_only)
+    # Checking and copying would read every field.
+    monkeypatch.setattr(f"{package.__name__}.training.choose_settings", lambda *_: watched)
+    monkeypatch.setattr(f"{package.__name__}.training.replace", lambda value, **_: value)
+    with pytest.raises(StopIteration):
+        package.train(SAMPLES[package])
+    assert {field.name for field in fields(settings)} - read == set(settings.unused())
+
+
+def test_a_paper_base_keeps_its_own_regularisation():
+    presets = khasi_chunker.settings.PRESETS
+    base = replace(presets["paper"], units=8, dropout=0.1)
+    tuned = choose_settings(presets, None, base, None)
+    assert tuned == replace(presets["paper"], units=8, schedule=FINE_TUNING)
+    assert for_corrections(tuned, None, 100, None) == tuned
+    assert for_corrections(tuned, tuned, 20, None) == tuned
+    assert for_corrections(tuned, None, 20, None) == replace(tuned, dropout=0, schedule=CORRECTIONS)
+
+
+def test_fine_tuning_refuses_other_sizes():
+    narrow = replace(korean_parser.load().settings, encoder_units=64)
+    with pytest.raises(InputError, match="encoder_units is 64, but the model to fine-tune has 128"):
+        korean_parser.train(KOREAN_SAMPLE, start_from="ud", preset=narrow)
