@@ -2,17 +2,17 @@
 
 import re
 
+import regex
+
+from khasi_chunker.text.tokens import ABBREVIATION
 from parsing_core.running_text import short_line
 
 _STOP = re.compile(
     r"""(?P<stop>(?<![.?!।॥])[.?!।॥]+["'”’)\]]*)(?=[\s\u200b\ufeff])"""
     r"|\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029|(?P<line>\r?\n|\r)"
 )
-# A title, an initial or a list number. The letters u and i are pronouns, and do end sentences.
-_NOT_A_STOP = re.compile(
-    r"(?i)(?:(?<![\w'’\u0300-\u036f])(?:dr|mr|mrs|ms|prof|rev|fr|sr|st|smt|shri|rs|[a-hj-tv-z])"
-    r"|\.[ui]|(?m:^)\s*\d{1,2})\.$"
-)
+# Looks back from the end of a stop, for a title, an initial or a list number.
+_NOT_A_STOP = regex.compile(rf"(?<= {ABBREVIATION} | (?m:^)[^\S\n]*\d{{1,2}}\. )", regex.VERBOSE)
 _SHORT_LINE = 40
 
 
@@ -25,4 +25,4 @@ def _is_end(text: str, stop: re.Match[str]) -> bool:
     if stop["line"]:  # a title or a list item, unlike a wrapped line, is short
         line = short_line(text, start, _SHORT_LINE)
         return line is not None and not line.endswith(",")
-    return not (stop[0] == "." and _NOT_A_STOP.search(text, max(0, start - 5), end))
+    return not (stop[0] == "." and _NOT_A_STOP.match(text, end))
