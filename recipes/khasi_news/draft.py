@@ -20,7 +20,7 @@ LETTERS = {
     "DM_DMD": "D", "QT_QTC": "Q", "QT_QTF": "Q", "RP_CL": "C", "PR_PRP_M": "M", "PR_PRP": "P",
     "PR_PRL": "R",
 }  # fmt: skip
-WORD_LETTERS = {"&": "&", "ban": "B", "yn": "B", "shah": "B", "dei": "E"}
+WORD_LETTERS = {"&": "&", "ban": "B", "yn": "B", "shah": "B", "dei": "E", "hap": "E"}
 # The authors often tag a word by one of its classes wherever it stands, so its place may overrule.
 REPAIRS = {
     r"(?<=[ARP])n": "V",  # kaba thaw 'which makes'

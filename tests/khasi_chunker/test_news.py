@@ -46,7 +46,7 @@ def test_chunks_fit_the_words_and_parts_follow_the_blocks(real_corpora):
         for sentence in sentences:
             assert len(sentence.forms) == len(sentence.pos) == len(sentence.tags)
             assert sentence.tags == repaired(sentence.tags)
-            assert not any(w.pos == "RD_PUNC" and w.chunk.startswith("B") for w in sentence)
+            assert not any(w.form in ",()" and w.chunk != "O" for w in sentence)
 
 
 def test_a_wrong_part_is_named():
