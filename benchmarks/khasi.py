@@ -1,65 +1,91 @@
-"""The shipped Khasi model: against our labels, Warjri et al.'s tags, and corrections."""
+"""A Khasi model on news and on our own corpus, and what fine-tuning makes of it."""
 
 import argparse
-import re
-from pathlib import Path
+import time
+from dataclasses import replace
 
 from harness import markdown
 
 import khasi_chunker
-from khasi_chunker import Chunker, Sentence, evaluate, read_corpus
+from khasi_chunker import Chunker, evaluate, read_corpus
+from khasi_chunker.formats.news import tagged_lines
 
-NOUNS = ("CMN", "ABN", "MTN", "PPN")
-MAIN_VERBS = ("TRV", "ITV", "DTV", "CAV", "CO")
-WARJRI_LINES = 41
+# Classes of Warjri et al.'s own tags, and the chunk that their words belong in.
+CLASSES = {
+    "Names in an NP": ("PPN", "NP"),
+    "Nouns in an NP": ("CMN ABN MTN CLN", "NP"),
+    "Main verbs in a VP": ("TRV ITV DTV CAV CO", "VP"),
+    "Adverbs outside": ("AD ADT ADM ADF ADD", "O"),
+    "Prepositions outside": ("IN", "O"),
+}
+CORRECTED = 30
 
 
-def warjri(chunker: Chunker, path: Path) -> dict[str, float]:
-    """Their sample has POS tags only, and splits the fused forms that running text keeps whole."""
-    placed: dict[str, list[bool]] = {"NP": [], "VP": []}
-    for line in path.read_text("utf-8").splitlines()[:WARJRI_LINES]:
+def chunk_scores(chunker: Chunker, part: str) -> dict[str, float]:
+    news, ours = read_corpus("khasi-news", part), read_corpus("khasi", part)
+    on_news, on_ours = evaluate(news, chunker), evaluate(ours, chunker)
+    figures = {"News: chunk F1": on_news.f1}
+    figures |= {f"News: {kind} F1": matches.f1 for kind, matches in on_news.by_type.items()}
+    for name, retype in {"no capitals": str.lower, "all capitals": str.upper}.items():
+        retyped = [replace(s, forms=[retype(form) for form in s.forms]) for s in news]
+        figures[f"News: chunk F1, {name}"] = evaluate(retyped, chunker).f1
+    return figures | {
+        "News: POS, %": on_news.pos_accuracy,
+        "Tatoeba and UDHR: chunk F1": on_ours.f1,
+        "Tatoeba and UDHR: POS, %": on_ours.pos_accuracy,
+    }
+
+
+def words_in_the_right_chunk(chunker: Chunker, part: str) -> dict[str, float]:
+    """This needs no label of ours: their tags, and their tokens with only -n and -m rejoined."""
+    lines, placed = tagged_lines(), []
+    for sentence in read_corpus("khasi-news", part):
         forms, tags = [], []
-        for form, tag in re.findall(r"(\S+?)/([A-Z0-9]+(?:od|eg|aV)?|\.)", line):
-            relative = form == "ba" and forms and forms[-1].lower() in ("u", "ka", "i", "ki")
-            if forms and (form in ("n", "m") or relative):
+        for form, tag in lines[int(sentence.source.split()[-1]) - 1]:
+            if forms and form in ("n", "m"):
                 forms[-1] += form
             else:
                 forms.append(form)
                 tags.append(tag)
-        for tag, chunk in zip(tags, chunker.chunk_tokens(forms).tags if forms else [], strict=True):
-            if kind := "NP" if tag in NOUNS else "VP" if tag in MAIN_VERBS else None:
-                placed[kind].append(chunk.endswith(kind))
-    names = {"NP": "nouns inside an NP", "VP": "main verbs inside a VP"}
-    return {f"Warjri's {len(v)} {names[k]}, %": 100 * sum(v) / len(v) for k, v in placed.items()}
+        placed += zip(tags, chunker.chunk_tokens(forms).tags, strict=True)
+    figures = {}
+    for name, (their_tags, kind) in CLASSES.items():
+        right = [chunk.endswith(kind) for tag, chunk in placed if tag in their_tags.split()]
+        figures[f"{name}, % of {len(right):,}"] = 100 * sum(right) / len(right)
+    return figures
 
 
-def corrections(chunker: Chunker, other_text: list[Sentence]) -> dict[str, float]:
-    """Stand in for a speaker: correct 30 dev sentences, first those that the model gets wrong."""
+def corrections(chunker: Chunker, part: str) -> str:
+    """Stand in for a speaker: correct some dev sentences, first those that the model gets wrong."""
     dev = read_corpus("khasi", "dev")
     guesses = chunker.chunk_sentences(sentence.without_annotation() for sentence in dev)
     pairs = zip(dev, guesses, strict=True)
-    fixes = [gold for gold, _ in sorted(pairs, key=lambda pair: pair[0] == pair[1])][:30]
+    fixes = [gold for gold, _ in sorted(pairs, key=lambda p: p[0].tags == p[1].tags)][:CORRECTED]
     tuned = khasi_chunker.train(fixes, start_from=chunker, progress=False)
-    return {
-        f"F1 on {len(fixes)} corrected sentences, before": evaluate(fixes, chunker).f1,
-        "F1 on them, after `--from khasi`": evaluate(fixes, tuned).f1,
-        "Test F1 after that": evaluate(other_text, tuned).f1,
-    }
+    before, after = (evaluate(fixes, model).f1 for model in (chunker, tuned))
+    news = evaluate(read_corpus("khasi-news", part), tuned).f1
+    return f"F1 on {CORRECTED} corrections: {before:.2f}, then {after:.2f}; on news, {news:.2f}."
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("warjri", type=Path, help="`Khasi Corpus.txt` of sunitawarjri/Khasi-Corpus")
+    parser.add_argument("--model", default="khasi")
+    parser.add_argument("--part", choices=("dev", "test"), default="test")
+    parser.add_argument("--fine-tune", action="store_true", help="on news, and on corrections")
     args = parser.parse_args()
-    chunker, test = khasi_chunker.load(), read_corpus("khasi", "test")
-    scores = evaluate(test, chunker)
-    figures = {
-        "Test F1: agreement with model-labelled chunks": scores.f1,
-        "Test POS: agreement with model-labelled tags, %": scores.pos_accuracy,
-        **corrections(chunker, test),
-        **warjri(chunker, args.warjri),
+    chunker = khasi_chunker.load(args.model)
+    models = {f"`{args.model}`": chunker}
+    if args.fine_tune:
+        started = time.process_time()
+        models["after news"] = khasi_chunker.train("khasi-news", start_from=chunker)
+        print(f"Fine-tuning on news took {time.process_time() - started:.0f} CPU seconds.")
+        print(corrections(chunker, args.part))
+    columns = {
+        name: chunk_scores(model, args.part) | words_in_the_right_chunk(model, args.part)
+        for name, model in models.items()
     }
-    print(markdown({name: {"`khasi`": value} for name, value in figures.items()}))
+    rows = columns[f"`{args.model}`"]
+    print(markdown({row: {name: columns[name][row] for name in columns} for row in rows}))
 
 
 if __name__ == "__main__":

@@ -1,75 +1,62 @@
-"""Rebuild the shipped Khasi model from the training part of our model-labelled corpus.
+"""Rebuild the shipped Khasi model from our model-labelled corpus, a dictionary and a grammar.
 
 python recipes/khasi/build.py --out khasi_chunker/models/khasi
+
+It reads nothing of `khasi-news`, which states no licence.
 """
 
 import argparse
 import random
-from collections.abc import Iterator
 from dataclasses import replace
 
-import khasi_chunker
-from khasi_chunker import BEST, Sentence, Word, read_corpus
-from khasi_chunker.features import fold
+from grammar import Grammar
+from lexicon import OPEN_CLASSES, Lexicon
 
-OPEN_CLASSES = ("N_NN", "N_NNP", "V_VM", "JJ", "RB")
-VARIED_COPIES = 10
+import khasi_chunker
+from khasi_chunker import BEST, Sentence, read_corpus
+
+PLAIN_COPIES, VARIED_COPIES, MADE_UP = 4, 10, 30_000
 SETTINGS = replace(
-    BEST, use_capitals=False, schedule=replace(BEST.schedule, epochs=10, batch_words=500)
+    BEST,
+    min_count=5,
+    rare_dropout=0.25,
+    schedule=replace(BEST.schedule, epochs=3, batch_words=1000),
 )
 
 
-def varied(sentences: list[Sentence], rng: random.Random) -> Iterator[Sentence]:
-    """Copies with other content words, so that the model learns a word's class from its place.
-
-    Ten thousand words leave most of the language unseen, and Khasi words do not inflect, so one
-    form often serves as noun and as verb.
-    """
-    words = sorted({(w.pos, fold(w.form)) for s in sentences for w in s if w.pos in OPEN_CLASSES})
-    same_class = {tag: [form for pos, form in words if pos == tag] for tag in OPEN_CLASSES}
-    content = same_class["N_NN"] + same_class["V_VM"]
+def varied(sentence: Sentence, lexicon: Lexicon) -> Sentence:
+    """A copy with other content words, so that the model learns a word's class from its place."""
 
     def vary(form: str, pos: str) -> str:
-        draw = rng.random() if pos in OPEN_CLASSES else 1
-        if draw < 0.2 and pos in ("N_NN", "V_VM", "RB"):
-            return rng.choice(content)
-        return rng.choice(same_class[pos]) if draw < 0.4 else form
+        if pos == "N_NNP":
+            return lexicon.draw("name")
+        return lexicon.draw(pos) if pos in OPEN_CLASSES and lexicon.rng.random() < 0.3 else form
 
-    adverbs = [word for s in sentences for word in s if word.pos == "RB"]
-    verbs = [word for s in sentences for word in s if word[1:3] == ("V_VM", "B-VP")]
-    for sentence in sentences * VARIED_COPIES:
-        forms, pos, tags, _, _ = map(
-            list, zip(*lengthened(sentence, sentences, adverbs, verbs, rng), strict=True)
-        )
-        yield Sentence(list(map(vary, forms, pos)), pos, tags)
+    return Sentence(list(map(vary, sentence.forms, sentence.pos)), sentence.pos, sentence.tags)
 
 
-def lengthened(
-    sentence: Sentence,
-    others: list[Sentence],
-    adverbs: list[Word],
-    verbs: list[Word],
-    rng: random.Random,
-) -> list[Word]:
-    """Add what prose has more of than Tatoeba: runs of adverbs and verbs, and further clauses."""
-    words = [rng.choice(adverbs)] if rng.random() < 0.1 else []
-    for word in sentence:
-        if word.pos == "RB" and rng.random() < 0.15:
-            words.append(rng.choice(adverbs))
-        words.append(word)
-        if word.pos == "V_VM" and rng.random() < 0.08:
-            words.append(rng.choice(verbs))
-    if words[-1].form == "." and rng.random() < 0.25:
-        words[-1:] = [words[-1]._replace(form=","), *rng.choice(others)]
-    return words
+def retyped(sentence: Sentence, rng: random.Random) -> Sentence:
+    """Capitals help to find names, but the model must also manage with all capitals or none."""
+    forms = []
+    for index, word in enumerate(sentence):
+        chance = 1 if index == 0 else 0.15 if word.pos == "N_NN" else 0.01
+        forms.append(word.form[0].upper() + word.form[1:] if rng.random() < chance else word.form)
+    [case] = rng.choices([str, str.lower, str.upper], [70, 22, 8])
+    end = -1 if len(forms) > 1 and forms[-1] == "." and rng.random() < 0.1 else None
+    return Sentence([case(form) for form in forms[:end]], sentence.pos[:end], sentence.tags[:end])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", required=True)
-    sentences = read_corpus("khasi")
-    corpus = sentences * 2 + list(varied(sentences, random.Random(0)))
-    khasi_chunker.train(corpus, "khasi", out=parser.parse_args().out, preset=SETTINGS)
+    out = parser.parse_args().out
+    rng, real = random.Random(0), read_corpus("khasi")
+    lexicon = Lexicon(real, rng)
+    grammar = Grammar(lexicon)
+    sentences = real * PLAIN_COPIES + [varied(s, lexicon) for s in real * VARIED_COPIES]
+    sentences += [grammar.sentence() for _ in range(MADE_UP)]
+    dev = read_corpus("khasi", "dev") + [retyped(grammar.sentence(), rng) for _ in range(300)]
+    khasi_chunker.train([retyped(s, rng) for s in sentences], dev, out=out, preset=SETTINGS)
 
 
 if __name__ == "__main__":

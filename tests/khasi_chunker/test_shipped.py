@@ -1,4 +1,5 @@
 import pickle
+import re
 import unicodedata
 
 import pytest
@@ -31,13 +32,30 @@ def test_chunks_with_offsets(chunker):
     ]  # fmt: skip
 
 
-def test_the_papers_sample_after_its_first_word(chunker):
+def test_the_papers_sample(chunker):
     [sentence] = chunker.chunk("Tiap tang shu poi ha bri, u slap u sdang hap.")
-    # The model has never seen the first word, an adverb, and takes it for a verb.
-    assert " ".join(transform(sentence.pos, sentence.tags)[1:]) == (
-        "RB.O RB.O V_VM.B-VP IN.O N_NN.B-NP RD_PUNC.O PR_PRP_M.B-NP N_NN.I-NP PR_PRP.O "
+    assert " ".join(transform(sentence.pos, sentence.tags)) == (
+        "RB.O RB.O RB.O V_VM.B-VP IN.O N_NN.B-NP RD_PUNC.O PR_PRP_M.B-NP N_NN.I-NP PR_PRP.O "
         "V_VM.B-VP V_VM.B-VP RD_PUNC.O"
     )
+
+
+@pytest.mark.parametrize("retype", [str, str.lower, str.upper])
+@pytest.mark.parametrize(
+    "chunked",
+    [
+        "[NP U Prof. H. Lyngdoh] u [VP la leit] sha [NP Shillong] .",
+        "[NP Mawsynram] ka [VP don] ha [NP Meghalaya] .",
+        "[NP U Dr. P. N. Syiem] u [VP la ong] ba [NP ka NEHU] kan [VP pynlong] [NP ka seminar] .",
+    ],
+)
+def test_names_titles_and_loans_with_any_capitals(chunker, chunked, retype):
+    [sentence] = chunker.chunk(retype(re.sub(r"\[.P |\]", "", chunked)))
+    assert sentence.to_brackets().lower() == chunked.lower()
+
+
+def test_news_is_chunked_well(chunker, real_corpora):
+    assert khasi_chunker.evaluate("khasi-news:dev", chunker).f1 > 89
 
 
 @pytest.mark.parametrize(
@@ -52,13 +70,14 @@ def test_the_papers_sample_after_its_first_word(chunker):
 )
 def test_ways_of_typing_are_alike_and_come_back_as_typed(chunker, retyped):
     sentences = chunker.chunk(retyped)
-    assert [*map(len, sentences)] == [12, 4, 10]
+    assert [*map(len, sentences)] == [12, 4, 8]
     assert analysis(sentences) == analysis(chunker.chunk(TEXT))
     assert all(retyped[w.start : w.end] == w.form for sentence in sentences for w in sentence)
 
 
 def test_keras_the_export_and_a_pickled_copy_agree(chunker):
-    on_keras = Chunker(chunker.tagger, Network(chunker.model, "khasi_chunker"), None)
+    on_keras = Chunker(chunker.tagger, None)
+    on_keras.network = Network(chunker.model, chunker.network.module)
     for other in (on_keras, pickle.loads(pickle.dumps(chunker))):
         assert analysis(other.chunk(TEXT)) == analysis(chunker.chunk(TEXT))
 
