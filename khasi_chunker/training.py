@@ -18,7 +18,7 @@ from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
 from parsing_core.runtime.saving import check_destination
 from parsing_core.schedule import hold_out
-from parsing_core.settings import choose_settings, for_corrections
+from parsing_core.settings import choose_settings, fine_tuning_on
 
 if TYPE_CHECKING:
     from keras.callbacks import Callback
@@ -65,7 +65,7 @@ def train(
 
     sentences = _read(train, "train", settings, encoding)
     if base:
-        settings = for_corrections(settings, preset, len(sentences), epochs)
+        settings = fine_tuning_on(len(sentences), settings, preset)
     if dev is None:
         sentences, dev_sentences = hold_out(sentences, seed)
     else:

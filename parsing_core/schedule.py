@@ -38,8 +38,9 @@ class Schedule:
 
 
 FINE_TUNING = Schedule(word_budget=1_000_000, learning_rate=1e-3)
+FULL_RATE_SENTENCES = 2000  # fine-tuning on fewer gets that much less of the rate
 # A few corrected sentences are learnt by heart, mostly in the rows of their own rare words.
-CORRECTIONS = Schedule(epochs=60, learning_rate=1e-4, enough=100, rare_boost=200)
+CORRECTIONS = Schedule(learning_rate=1e-4, enough=100, rare_boost=200)
 
 
 def hold_out(sentences: list[T], seed: int) -> tuple[list[T], list[T] | None]:

@@ -5,7 +5,12 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, TypeVar
 
 from parsing_core.errors import InputError
-from parsing_core.schedule import CORRECTIONS, FINE_TUNING, MIN_SENTENCES_TO_HOLD_OUT
+from parsing_core.schedule import (
+    CORRECTIONS,
+    FINE_TUNING,
+    FULL_RATE_SENTENCES,
+    MIN_SENTENCES_TO_HOLD_OUT,
+)
 
 # These leave the meaning of every weight alone, so fine-tuning may change them.
 REGULARISATION = ("dropout", "feature_dropout", "rare_dropout", "min_count", "max_new_features")
@@ -49,7 +54,7 @@ class BaseSettings:
         return None
 
 
-S = TypeVar("S", bound=BaseSettings)
+S = TypeVar("S", bound=Any)  # either package's Settings
 
 
 def choose_settings(
@@ -66,27 +71,23 @@ def choose_settings(
         settings.check()
         if base:
             _check_same_network(base, settings)
-    return _with_epochs(settings, epochs)
-
-
-def for_corrections(settings: S, preset: object, sentences: int, epochs: int | None) -> S:
-    """Fine-tuning on a few sentences, unless the caller gave settings of their own.
-
-    Dropout would spread what is learnt over the whole model, and spoil it for other text.
-    """
-    if isinstance(preset, BaseSettings) or sentences >= MIN_SENTENCES_TO_HOLD_OUT:
-        return settings
-    by_heart = {"dropout": 0.0, "feature_dropout": 0.0, "rare_dropout": 0.0, "min_count": 1}
-    changes: Any = {
-        name: value for name, value in by_heart.items() if name not in settings.unused()
-    }
-    return _with_epochs(replace(settings, **changes, schedule=CORRECTIONS), epochs)  # type: ignore[call-arg]
-
-
-def _with_epochs(settings: Any, epochs: int | None) -> Any:
     if epochs is None:
         return settings
     return replace(settings, schedule=replace(settings.schedule, epochs=epochs))
+
+
+def fine_tuning_on(sentences: int, settings: S, preset: object) -> S:
+    """The fewer the sentences, the gentler, unless the caller gave settings of their own."""
+    if isinstance(preset, BaseSettings):
+        return settings
+    if sentences >= MIN_SENTENCES_TO_HOLD_OUT:
+        rate = FINE_TUNING.learning_rate * min(1, sentences / FULL_RATE_SENTENCES)
+        return replace(settings, schedule=replace(settings.schedule, learning_rate=rate))
+    # Dropout would spread a few corrections over the whole model, and spoil it for other text.
+    by_heart = {"dropout": 0.0, "feature_dropout": 0.0, "rare_dropout": 0.0, "min_count": 1}
+    changes: Any = {name: by_heart[name] for name in by_heart if name not in settings.unused()}
+    schedule = replace(CORRECTIONS, epochs=settings.schedule.epochs)
+    return replace(settings, **changes, schedule=schedule)
 
 
 def _for_fine_tuning(base: S, preset: S) -> S:
@@ -94,7 +95,7 @@ def _for_fine_tuning(base: S, preset: S) -> S:
     if preset.preset != base.preset:
         raise InputError("a fine-tuned model keeps its own preset; leave the preset out")
     regularisation = {name: getattr(preset, name) for name in REGULARISATION}
-    return replace(base, **regularisation, schedule=FINE_TUNING)  # type: ignore[call-arg]
+    return replace(base, **regularisation, schedule=FINE_TUNING)
 
 
 def _check_same_network(base: S, settings: S) -> None:

@@ -8,7 +8,7 @@ import khasi_chunker
 import korean_parser
 from parsing_core.errors import InputError
 from parsing_core.schedule import CORRECTIONS, FINE_TUNING
-from parsing_core.settings import choose_settings, for_corrections
+from parsing_core.settings import choose_settings, fine_tuning_on
 from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE
 
 SAMPLES = {korean_parser: KOREAN_SAMPLE, khasi_chunker: KHASI_SAMPLE}
@@ -74,9 +74,10 @@ def test_a_paper_base_keeps_its_own_regularisation():
     base = replace(presets["paper"], units=8, dropout=0.1)
     tuned = choose_settings(presets, None, base, None)
     assert tuned == replace(presets["paper"], units=8, schedule=FINE_TUNING)
-    assert for_corrections(tuned, None, 100, None) == tuned
-    assert for_corrections(tuned, tuned, 20, None) == tuned
-    assert for_corrections(tuned, None, 20, None) == replace(tuned, dropout=0, schedule=CORRECTIONS)
+    assert fine_tuning_on(5000, tuned, None) == fine_tuning_on(20, tuned, tuned) == tuned
+    slower = replace(FINE_TUNING, learning_rate=2.5e-4)
+    assert fine_tuning_on(500, tuned, None) == replace(tuned, schedule=slower)
+    assert fine_tuning_on(20, tuned, None) == replace(tuned, dropout=0, schedule=CORRECTIONS)
 
 
 def test_fine_tuning_refuses_other_sizes():
