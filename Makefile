@@ -1,7 +1,8 @@
 PYTHON ?= python3
+BRANCH ?= main
 BIN := .venv/bin
 
-.PHONY: demo test test-notebooks test-all lint notebooks
+.PHONY: demo test test-notebooks test-all lint notebooks handout address
 
 demo: .venv/installed
 	$(BIN)/korean-parser parse --text "고양이가 작은 생선을 먹었다."
@@ -19,6 +20,14 @@ test-all: test test-notebooks
 
 notebooks: .venv/installed
 	$(BIN)/python notebooks/tools/build.py
+
+handout: .venv/installed
+	rm -rf build dist/wheel
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist/wheel .
+	$(BIN)/python -m notebooks.tools.publish handout dist/wheel/*.whl dist/handout.zip
+
+address: .venv/installed
+	$(BIN)/python -m notebooks.tools.publish address "$(ADDRESS)" "$(BRANCH)"
 
 lint: .venv/installed
 	$(BIN)/ruff check .

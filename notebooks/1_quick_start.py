@@ -1,18 +1,3 @@
-# ---
-# jupyter:
-#   jupytext:
-#     formats: ipynb,py:percent
-#     text_representation:
-#       extension: .py
-#       format_name: percent
-#       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
-# ---
-
 # %% [markdown]
 # # 1. Quick start
 #
@@ -20,36 +5,22 @@
 # need to know neither language, and nothing is trained here.
 
 # %%
-# Run this cell first. It installs the project, unless that is done already.
-DRIVE_FOLDER = ""  # name a folder of your Google Drive, and checkpoints outlive the runtime
-SOURCE = ""  # where pip finds the project; if empty, upload its wheel or checkout to Files
-
-import importlib.metadata
-import importlib.util
-import subprocess
-import sys
-from pathlib import Path
-
-if not importlib.util.find_spec("parsing_data"):
-    nearby = [Path(".."), Path(), *Path().iterdir()]
-    checkouts = [path for path in nearby if (path / "korean_parser" / "cli.py").exists()]
-    archives = [path for path in nearby if path.match("korean*.whl") or path.match("korean*.zip")]
-    sources = [path.resolve() for path in checkouts + archives] + [SOURCE]
-    if not sources[0]:
-        raise FileNotFoundError("Upload the project's wheel or checkout, and run this cell again.")
-    # Pinned as they are, since replacing one of these would mean restarting the runtime.
-    loaded = ("tensorflow", "keras", "numpy", "pandas", "matplotlib")
-    installed = {d.name for d in importlib.metadata.distributions()}
-    pins = [f"{name}=={importlib.metadata.version(name)}" for name in loaded if name in installed]
-    command = [sys.executable, "-m", "pip", "install", "--quiet", sources[0], *pins]
-    pip = subprocess.run(command, capture_output=True, text=True)
-    if pip.returncode:
-        raise RuntimeError(pip.stderr)
-    importlib.invalidate_caches()
-
 from parsing_core.notebook import start
 
-WORK = start(DRIVE_FOLDER)
+WORK = start()  # the build puts tools/first_cell.py here
+
+# %%
+# @title The marking of the exercises: run it, but reading it spoils them
+from parsing_core.notebook import check
+
+
+def check_1(answer):
+    check(answer, "고양이가", "loop over `reordered`, and test `word.label`")
+
+
+def check_2(answer):
+    check(answer, ["U ksew", "ja"], "`chunker.chunk` gives a list of sentences")
+
 
 # %% [markdown]
 # ## Parse Korean
@@ -85,13 +56,13 @@ sentence.to_frame()
 # ### How the head is chosen
 #
 # The network gives each pair of words a score $s_{ij}$, for word $j$ as the head of word $i$. A
-# softmax turns each word's scores into probabilities, and `confidence` above is that of the chosen
-# head:
+# softmax turns each word's scores into probabilities:
 #
 # $$P(\text{head of } i = j) = \frac{\exp s_{ij}}{\sum_k \exp s_{ik}}$$
 #
-# Underneath is an ordinary Keras model, `parser.model`. Calling it shows the whole matrix. (This
-# cell takes some seconds to import TensorFlow, which `parse` does without.)
+# `confidence` above is that of the chosen head, corrected on held-out sentences, as networks are
+# too sure of themselves. Underneath is an ordinary Keras model, `parser.model`. Calling it shows
+# the whole matrix.
 
 # %%
 import numpy as np
@@ -115,11 +86,9 @@ heat_map(ops.softmax(scores), names, names, "P(head)", numbers=".2f", **axes)
 # `nsubj`.
 
 # %% tags=["exercise"]
-from parsing_core.notebook import check
-
 reordered = parser.parse("작은 생선을 고양이가 먹었다.")[0]
 subject = ...
-check(subject, reordered.clauses[0].subject.text, "loop over `reordered`, and test `word.label`")
+check_1(subject)
 
 # %% [markdown]
 # <details><summary>Answer</summary>
@@ -187,7 +156,7 @@ khasi_chunker.draw(chunked, glosses=glosses)
 
 # %% tags=["exercise"]
 noun_phrases = ...
-check(noun_phrases, ["U ksew", "ja"], "`chunker.chunk` gives a list of sentences")
+check_2(noun_phrases)
 
 # %% [markdown]
 # <details><summary>Answer</summary>

@@ -1,18 +1,3 @@
-# ---
-# jupyter:
-#   jupytext:
-#     formats: ipynb,py:percent
-#     text_representation:
-#       extension: .py
-#       format_name: percent
-#       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
-# ---
-
 # %% [markdown]
 # # 3. What a tagger's errors cost
 #
@@ -20,42 +5,36 @@
 # mistakes are passed on. In the paper, a tagger that is 95.68% right brings F1 down from 98.91 to
 # 89.91. We find out why the fall is so steep, and then build a model that needs no tagger.
 #
-# Our Khasi corpus is model-labelled and not reviewed by a speaker, so "gold" below means those
-# labels, and the scores are not the paper's.
+# The corpus is `khasi-news`, from the daily *U Rupang*, and about as large as Tham's. Its POS tags
+# are its authors', in the scheme of Warjri et al., which we map to ours. Its chunks are
+# model-labelled, drafted by rules from those tags, and not reviewed by a speaker. So "gold" below
+# means those labels, and the scores are not the paper's.
 
 # %%
-# Run this cell first. It installs the project, unless that is done already.
-DRIVE_FOLDER = ""  # name a folder of your Google Drive, and checkpoints outlive the runtime
-SOURCE = ""  # where pip finds the project; if empty, upload its wheel or checkout to Files
-
-import importlib.metadata
-import importlib.util
-import subprocess
-import sys
-from pathlib import Path
-
-if not importlib.util.find_spec("parsing_data"):
-    nearby = [Path(".."), Path(), *Path().iterdir()]
-    checkouts = [path for path in nearby if (path / "korean_parser" / "cli.py").exists()]
-    archives = [path for path in nearby if path.match("korean*.whl") or path.match("korean*.zip")]
-    sources = [path.resolve() for path in checkouts + archives] + [SOURCE]
-    if not sources[0]:
-        raise FileNotFoundError("Upload the project's wheel or checkout, and run this cell again.")
-    # Pinned as they are, since replacing one of these would mean restarting the runtime.
-    loaded = ("tensorflow", "keras", "numpy", "pandas", "matplotlib")
-    installed = {d.name for d in importlib.metadata.distributions()}
-    pins = [f"{name}=={importlib.metadata.version(name)}" for name in loaded if name in installed]
-    command = [sys.executable, "-m", "pip", "install", "--quiet", sources[0], *pins]
-    pip = subprocess.run(command, capture_output=True, text=True)
-    if pip.returncode:
-        raise RuntimeError(pip.stderr)
-    importlib.invalidate_caches()
-
 from parsing_core.notebook import start
 
-WORK = start(DRIVE_FOLDER)
+WORK = start()  # the build puts tools/first_cell.py here
 
 # %%
+# @title The marking of the exercises: run it, but reading it spoils them
+from parsing_core.notebook import check
+
+
+def check_1(answer):
+    check(answer, np.emath.logn(0.9568, 89.91 / 98.91), "take the logarithm of both sides", 0.05)
+
+
+def check_2(function):
+    answer = function([1, 0, 2])
+    if answer is not ...:
+        every = [function(list(path)) for path in itertools.product(range(len(tags)), repeat=3)]
+        answer = answer - np.log(np.exp(np.array(every, float)).sum())
+    expected = crf.log_likelihood(np.array([[1, 0, 2]]), ops.array(E[None]))[0]
+    check(answer, float(expected), "three entries of E, and two of T, whose rows are `from`", 0.01)
+
+
+# %%
+import itertools
 from collections import Counter
 from dataclasses import replace
 
@@ -66,11 +45,14 @@ from keras import ops
 
 import khasi_chunker
 from khasi_chunker import Sentence, draw
-from parsing_core.notebook import check, sized
 from parsing_core.plots import dot_chart, heat_map, line_chart
 
-corpus = khasi_chunker.read_splits("khasi")
-train, dev = corpus.train[: sized(None, 40)], corpus.dev
+corpus = khasi_chunker.read_splits("khasi-news")
+train = [sentence for sentence in corpus.train if len(sentence) <= 64]  # less padding, for speed
+dev = corpus.dev
+print(
+    f"{sum(map(len, train)):,} words to learn from, and {sum(map(len, dev)):,} to compare models on"
+)
 
 # %% [markdown]
 # ## The cascade
@@ -80,14 +62,13 @@ train, dev = corpus.train[: sized(None, 40)], corpus.dev
 #
 # $$\hat t = \arg\max_t P(t \mid w) \qquad \hat c = \arg\max_c P(c \mid \hat t)$$
 #
-# We train notebook 2's BiGRU, this time in one call. It comes with an HMM tagger that has learnt
-# from the same sentences.
+# We train notebook 2's BiGRU, this time in one call. It comes with a tagger that has learnt from
+# the same sentences. That is notebook 2's HMM again, with POS tags as its states and words as what
+# they show.
 
 # %%
 small = replace(khasi_chunker.PAPER, units=64)
-bigru = khasi_chunker.train(
-    train, dev, preset=small, epochs=sized(12, 1), out=WORK / "bigru", progress=False
-)
+bigru = khasi_chunker.train(train, dev, preset=small, epochs=8, out=WORK / "bigru", progress=False)
 with_gold = khasi_chunker.evaluate(dev, bigru)
 cascade = khasi_chunker.evaluate(dev, bigru, predict_pos=True)
 print(f"F1 from gold tags:     {with_gold.f1:.1f}")
@@ -114,10 +95,10 @@ def spoiled(sentence, rate, random):
     return Sentence(sentence.forms, pos.tolist())
 
 
-random, truth, measured = np.random.default_rng(0), list(dev) * 5, {}
+random, measured = np.random.default_rng(0), {}
 for rate in (0, 0.03, 0.06, 0.1, 0.15, 0.2):
-    chunked = list(bigru.chunk_sentences(spoiled(s, rate, random) for s in truth))
-    result = khasi_chunker.score(truth, chunked)
+    chunked = list(bigru.chunk_sentences(spoiled(sentence, rate, random) for sentence in dev))
+    result = khasi_chunker.score(dev, chunked)
     measured[result.pos_accuracy] = result.f1
 
 curves = pandas.DataFrame({"measured": measured}).rename_axis("tags that are right, %")
@@ -126,7 +107,8 @@ for k in (1, 2, 3):
 line_chart(curves, "Chunk F1")
 
 # %% [markdown]
-# The measured line lies near $k = 2$: each point of tagging accuracy costs about two points of F1.
+# The measured line lies a little beyond $k = 2$: each point of tagging accuracy costs over two
+# points of F1.
 #
 # ### Exercise 1
 #
@@ -134,7 +116,7 @@ line_chart(curves, "Chunk F1")
 
 # %% tags=["exercise"]
 k = ...
-check(k, np.emath.logn(0.9568, 89.91 / 98.91), "take the logarithm of both sides")
+check_1(k)
 
 # %% [markdown]
 # <details><summary>Answer</summary>
@@ -150,8 +132,9 @@ check(k, np.emath.logn(0.9568, 89.91 / 98.91), "take the logarithm of both sides
 # %% [markdown]
 # ## Which mistakes matter
 #
-# A real tagger does not err at random. `study_errors` gives a row for each word, so we can ask
-# which of its mistakes led to a wrong chunk tag.
+# Our real tagger cost far less than that line predicts, because it does not err at random.
+# `study_errors` gives a row for each word, so we can ask which of its mistakes led to a wrong chunk
+# tag.
 
 # %%
 study = khasi_chunker.study_errors(dev, bigru, predict_pos=True)
@@ -162,10 +145,11 @@ harm = mistagged.groupby(["gold POS", "predicted POS"])["right"].agg(
 harm.nlargest(6, "mistakes")
 
 # %% [markdown]
-# Mixing up two kinds of pronoun (`PR_PRQ`, `PR_PRI`) does no harm, as both stay outside any chunk.
-# A verb (`V_VM`) taken for a noun (`N_NN`) is fatal. Khasi invites that mistake, because words do
-# not inflect, and the same little word may come before either. Here we make it by hand, in "The cat
-# goes to the river":
+# Its commonest mistake, mixing up common nouns (`N_NN`) and names (`N_NNP`), does next to no harm,
+# as both belong in a noun phrase. A verb (`V_VM`) taken for a noun mostly does, and so does a
+# pronoun (`PR_PRP`) taken for the marker before a noun (`PR_PRP_M`). Khasi invites those mistakes,
+# because words do not inflect, and the same little word may come before either. Here we make both
+# by hand, in "The cat goes to the river":
 
 # %%
 words = "Ka miaw ka leit sha wah .".split()
@@ -200,14 +184,13 @@ from parsing_core.vocabulary import IGNORED, Labels, Vocabulary, count_affixes
 
 
 def features(form):
-    return affixes(form, use_capitals=False)
+    return affixes(form, use_capitals=True)
 
 
-short = [sentence for sentence in train if len(sentence) <= 40]  # less padding, for speed
 affix_ids, pos_ids, chunk_ids = Vocabulary(), Labels(), Labels()
-affix_ids.grow(count_affixes((form for s in short for form in s.forms), features), min_count=2)
-pos_ids.grow(Counter(tag for sentence in short for tag in sentence.pos))
-chunk_ids.grow(Counter(tag for sentence in short for tag in sentence.tags))
+affix_ids.grow(count_affixes((form for s in train for form in s.forms), features), min_count=2)
+pos_ids.grow(Counter(tag for sentence in train for tag in sentence.pos))
+chunk_ids.grow(Counter(tag for sentence in train for tag in sentence.tags))
 
 
 def encode(sentences):
@@ -215,7 +198,7 @@ def encode(sentences):
 
 
 print(features("jingbam"))
-print("(sentences, words, features):", encode(short).shape)
+print("(sentences, words, features):", encode(train).shape)
 
 # %% [markdown]
 # For $P(c \mid h)$ we use a **conditional random field** (CRF). It scores a whole sequence of tags:
@@ -241,15 +224,15 @@ for name, tensor in {"ids": ids, "vectors": vectors, "states": states, **outputs
     print(f"{name:9}{tensor.shape}")
 
 targets = {
-    "chunks": pad([chunk_ids.ids(sentence.tags) for sentence in short], IGNORED),
-    "pos": pad([pos_ids.ids(sentence.pos) for sentence in short], IGNORED),
+    "chunks": pad([chunk_ids.ids(sentence.tags) for sentence in train], IGNORED),
+    "pos": pad([pos_ids.ids(sentence.pos) for sentence in train], IGNORED),
 }
 joint = keras.Model(ids, outputs)
-epochs = sized(30, 1)
-rate = keras.optimizers.schedules.CosineDecay(0.008, epochs * len(short) / 32)
+epochs = 12
+rate = keras.optimizers.schedules.CosineDecay(0.008, epochs * len(train) / 32)
 losses = {"chunks": CRFLoss(crf), "pos": WordLoss()}
 joint.compile(keras.optimizers.AdamW(rate, weight_decay=0.2), losses, jit_compile=False)
-history = joint.fit(encode(short), targets, batch_size=32, epochs=epochs, verbose=0)
+history = joint.fit(encode(train), targets, batch_size=32, epochs=epochs, verbose=0)
 
 # %% [markdown]
 # Nobody told the CRF the rules of BIO. Look at what it has learnt about `I-NP` after `O`, or after
@@ -263,20 +246,32 @@ heat_map(transitions, tags, tags, "T", row_title="from", column_title="to", numb
 # %% [markdown]
 # ### Exercise 2
 #
-# Read it off `transitions`: which tag does the CRF like best after `B-VP`?
+# $T$ is only part of the score. `E` below holds the words' own scores for *U ksew bam*, "the dog
+# eat", with a row for each word. Write the sum in the CRF's formula, for a path of three tag ids.
+# The check turns your scores of all the paths into probabilities, and compares them with the
+# layer's.
 
 # %% tags=["exercise"]
-favourite = ...
-check(favourite, pandas.DataFrame(transitions, tags, tags).loc["B-VP"].idxmax(), "rows are `from`")
+E = ops.convert_to_numpy(joint(encode([Sentence(["U", "ksew", "bam"])]))["chunks"])[0]
+
+
+def path_score(path):
+    return ...
+
+
+check_2(path_score)
 
 # %% [markdown]
 # <details><summary>Answer</summary>
 #
 # ```python
-# favourite = tags[transitions[tags.index("B-VP")].argmax()]
+# def path_score(path):
+#     own = sum(E[word, tag] for word, tag in enumerate(path))
+#     return own + sum(transitions[a, b] for a, b in itertools.pairwise(path))
 # ```
 #
-# $T$ is only part of the score. The word's own score $E$ usually outweighs it.
+# The layer does not list the paths to add them up. It runs Viterbi's recurrence with a sum in place
+# of the maximum, which is called the forward algorithm.
 #
 # </details>
 
@@ -300,12 +295,10 @@ dot_chart(pandas.DataFrame({"F1 on dev": f1}))
 
 # %% [markdown]
 # Neither reaches the gold-tag score, because gold tags give away much of the answer. The fair
-# comparison is between the lower two. With only 8,000 words to learn from, they are close, and
-# either may come out ahead: the network has to learn its vocabulary from nothing.
+# comparison is between the lower two. The joint model comes out ahead, though this is one seed.
 #
-# So here is the same comparison from our full runs, on four test sets with three seeds each. The
-# joint model is this project's `best` preset. Bengali and English (CoNLL-2000) have ten to twenty
-# times as many words.
+# So here is the same comparison from our full runs, on four test sets. The
+# joint model is this project's `best` preset. CoNLL-2000 is English.
 
 # %%
 from parsing_core.notebook import published_runs
@@ -317,3 +310,10 @@ pandas.DataFrame({name: results.summary()["tagged F1"] for name, results in runs
 
 # %% [markdown]
 # The Korean paper starts from the same complaint about taggers. Notebook 4 shows its remedy.
+#
+# ## Further reading
+#
+# - Lafferty, McCallum and Pereira (2001), *Conditional Random Fields*.
+# - Huang, Xu and Yu (2015), *Bidirectional LSTM-CRF Models for Sequence Tagging*.
+# - Collobert et al. (2011), *Natural Language Processing (Almost) from Scratch*: one network for
+#   several tasks.

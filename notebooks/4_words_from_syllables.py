@@ -1,18 +1,3 @@
-# ---
-# jupyter:
-#   jupytext:
-#     formats: ipynb,py:percent
-#     text_representation:
-#       extension: .py
-#       format_name: percent
-#       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
-# ---
-
 # %% [markdown]
 # # 4. Korean words from syllables
 #
@@ -25,49 +10,48 @@
 # (CC BY-SA 4.0). Our scores are not the paper's.
 
 # %%
-# Run this cell first. It installs the project, unless that is done already.
-DRIVE_FOLDER = ""  # name a folder of your Google Drive, and checkpoints outlive the runtime
-SOURCE = ""  # where pip finds the project; if empty, upload its wheel or checkout to Files
-
-import importlib.metadata
-import importlib.util
-import subprocess
-import sys
-from pathlib import Path
-
-if not importlib.util.find_spec("parsing_data"):
-    nearby = [Path(".."), Path(), *Path().iterdir()]
-    checkouts = [path for path in nearby if (path / "korean_parser" / "cli.py").exists()]
-    archives = [path for path in nearby if path.match("korean*.whl") or path.match("korean*.zip")]
-    sources = [path.resolve() for path in checkouts + archives] + [SOURCE]
-    if not sources[0]:
-        raise FileNotFoundError("Upload the project's wheel or checkout, and run this cell again.")
-    # Pinned as they are, since replacing one of these would mean restarting the runtime.
-    loaded = ("tensorflow", "keras", "numpy", "pandas", "matplotlib")
-    installed = {d.name for d in importlib.metadata.distributions()}
-    pins = [f"{name}=={importlib.metadata.version(name)}" for name in loaded if name in installed]
-    command = [sys.executable, "-m", "pip", "install", "--quiet", sources[0], *pins]
-    pip = subprocess.run(command, capture_output=True, text=True)
-    if pip.returncode:
-        raise RuntimeError(pip.stderr)
-    importlib.invalidate_caches()
-
 from parsing_core.notebook import start
 
-WORK = start(DRIVE_FOLDER)
+WORK = start()  # the build puts tools/first_cell.py here
+
+# %%
+# @title The marking of the exercises: run it, but reading it spoils them
+from parsing_core.notebook import check
+
+
+def check_1(answer):
+    check(answer, 128, "three parts are joined")
+
+
+def check_2(answer):
+    expected = 100 - 100 * unseen["last_two"] / unseen["word"]
+    check(answer, expected, "use `isin`, as we did for `known`", 0.5)
+
+
+def check_3(pair):
+    if pair is ...:
+        return check(..., None, "")
+    first, second = pair
+    spelt = pad([vocabularies["syllables"].ids(word) for word in pair])[None]
+    one, other = ops.convert_to_numpy(cnn(spelt))[0]
+    twins = first != second and len(first) > 0 and np.allclose(one, other, atol=1e-4)
+    known = (spelt != 1).all()  # all unknown syllables look alike, which would be too easy
+    return check(twins and known, True, "use common syllables, and the same windows of three")
+
 
 # %%
 from collections import Counter
 
 import keras
+import numpy as np
 import pandas
 from keras import ops
 
 import korean_parser
-from parsing_core.notebook import check, sized
+from parsing_core.notebook import assert_same
 from parsing_core.plots import dot_chart, heat_map
 
-corpus = korean_parser.read_splits("ud-korean-gsd").sample(sized(5000, 100), sized(1000, 50))
+corpus = korean_parser.read_splits("ud-korean-gsd")
 
 # %% [markdown]
 # ## Too many words
@@ -123,11 +107,13 @@ heat_map(shares, rows, labels, "P(label | last syllable)", numbers=".2f")
 #
 # For a word $w$ of syllables $s_1 \dots s_l$, with $\circ$ for joining vectors end to end:
 #
-# $$w' = W_I \big( W_0 w \circ \text{CNN}(W_s s_1, \dots, W_s s_l) \circ W_1 s_1 \circ W_2 s_{1,2} \circ W_{l-1} s_{l-1,l} \circ W_l s_l \big)$$
+# $$w' = W_I \big( W_0 w \circ \text{CNN}(W_s s_1, \dots, W_s s_l) \circ W_1 s_1 \circ W_2 s_{1,2} \circ W_{l-1} s_{l-1,l} \circ W_l s_l \big) \qquad (7)$$
 #
-# A matrix times a one-hot vector picks out one row, so every $W$ but $W_I$ is an `Embedding`. First
-# the strings need ids. Those seen only once share the *unknown* id, 1, which gives that row
-# something to learn from.
+# ![Eq. 7. The whole word, a CNN over its syllables, and its four ends each give a vector. These are joined and mixed by a dense layer.](figures/word-vector.png)
+#
+# A matrix times a one-hot vector picks out one row, so every $W$ but $W_I$ is an `Embedding`: a
+# table with a vector for each id. So first the strings need ids. Id 0 is padding. Strings seen only
+# once share the *unknown* id, 1, which gives that row something to learn from.
 
 # %%
 from parsing_core.batching import pad
@@ -153,40 +139,104 @@ example = encode(pandas.DataFrame([syllable_parts("펭귄에게")]))  # "to the 
 # %% [markdown]
 # The word is unknown, and so is its beginning. Its ending, 에게 (*ege*, "to"), is known.
 #
-# **The whole word, $W_0 w$.** One row of a table.
+# ### The CNN
+#
+# Words differ in length, and the network needs a vector of one size. So we embed each syllable with
+# $W_s$, slide **filters** over every three in a row, and keep each filter's largest response. For
+# filter $k$, with weights $F_k$:
+#
+# $$\text{CNN}_k = \max_j \ \text{ReLU}\big(F_k \cdot (W_s s_{j-1} \circ W_s s_j \circ W_s s_{j+1}) + b_k\big)$$
+#
+# In Keras, a **layer** is a class that makes its parts in `__init__` and uses them in `call`.
 
 # %%
-from keras.layers import Dense, Embedding
+from keras.layers import Conv2D, Dense, Embedding
 
-whole = Embedding(sizes["word"], 32)(example["word"])
-whole.shape
+
+class SyllableCNN(keras.layers.Layer):
+    """ids (sentences, words, syllables) -> (sentences, words, filters)"""
+
+    def __init__(self, syllables, width, filters):
+        super().__init__()
+        self.embedding = Embedding(syllables, width)  # Ws
+        # A window of one word by three syllables, with zeros beyond the word's ends.
+        self.convolution = Conv2D(filters, (1, 3), padding="same", activation="relu")
+
+    def responses(self, ids):
+        real = ops.cast(ops.not_equal(ids, 0), "float32")[..., None]  # padding must change nothing
+        return self.convolution(self.embedding(ids) * real) * real
+
+    def call(self, ids):
+        return ops.max(self.responses(ids), axis=2)
+
 
 # %% [markdown]
-# **The CNN.** It embeds each syllable with $W_s$, slides filters over every three in a row, and
-# keeps each filter's largest response. So a word of any length gives a vector of one size. That
-# maximum forgets *where* the filter fired, which is the case for looking up the ends separately.
+# The project ships a small trained copy of the paper's parser, `paper-demo`. If our class is right,
+# then with that model's weights it must give that model's numbers.
 
 # %%
-from korean_parser.layers import SyllableCNN
+demo = korean_parser.load("paper-demo")
+shipped = demo.model.get_layer("word_layer")
+sentence = demo.parse("학교에서 친구를 만났다.")[0]  # "(I) met a friend at school."
+demo_ids = {name: ids[None] for name, ids in demo.features.encode([sentence]).items()}
 
-cnn = SyllableCNN(sizes["syllables"], width=32, filters=64)
-spelt = cnn(example["syllables"])
-print("ids      ", example["syllables"].shape)
-print("embedded ", cnn.embedding(example["syllables"]).shape)
-print("pooled   ", spelt.shape)
+trained_cnn = SyllableCNN(shipped.sizes["syllables"], width=32, filters=64)
+trained_cnn(demo_ids["syllables"])  # a layer makes its weights when it is first called
+trained_cnn.set_weights(shipped.cnn.get_weights())
+assert_same(trained_cnn(demo_ids["syllables"]), shipped.cnn(demo_ids["syllables"]))
+
+responses = ops.convert_to_numpy(trained_cnn.responses(demo_ids["syllables"]))[0, 0, :4]
+strongest = np.sort(responses.max(axis=0).argsort()[-10:])
+responses = responses[:, strongest]
+rows = ["_ 학 교", "학 교 에", "교 에 서", "에 서 _", "maximum"]
+heat_map(
+    [*responses, responses.max(axis=0)],
+    rows,
+    strongest,
+    "The ten filters that fire most on 학교에서, 'at the school'",
+    row_title="window",
+    column_title="filter",
+    numbers=".1f",
+)
 
 # %% [markdown]
-# **The ends, and $W_I$.** Four more tables, and a dense layer that mixes all six parts.
+# Only the bottom row goes on. It says how strongly each filter fired, and no longer *where*. A
+# filter can learn to spot the blank after a word's end, but a table of last syllables is handed
+# that for nothing. That is the case for looking up the ends separately.
+#
+# ### The whole equation
+#
+# Five tables, the CNN, and a dense layer that mixes them. `sizes` names the parts, with the number
+# of rows in each table, so leaving a name out switches that part off.
+
 
 # %%
-ENDS = ["first", "first_two", "last_two", "last"]  # W1, W2, Wl-1 and Wl
-ends = [Embedding(sizes[name], 32)(example[name]) for name in ENDS]
-joined = ops.concatenate([whole, spelt, *ends], axis=-1)
-print("joined", joined.shape, "  w'", Dense(64)(joined).shape)
+class WordRepresentation(keras.layers.Layer):
+    """Eq. 7: a dictionary of ids -> (sentences, words, units)"""
+
+    def __init__(self, sizes, width, units):
+        super().__init__()
+        self.parts = {}
+        if "syllables" in sizes:
+            self.parts["syllables"] = SyllableCNN(sizes["syllables"], width, 2 * width)
+        for name in sorted(set(sizes) - {"syllables"}):
+            self.parts[name] = Embedding(sizes[name], width)  # W0, W1, W2, Wl-1 or Wl
+        self.integrate = Dense(units)  # WI
+
+    def call(self, ids):
+        vectors = [part(ids[name]) for name, part in self.parts.items()]
+        return self.integrate(ops.concatenate(vectors, axis=-1))
+
+
+# %%
+mine = WordRepresentation(shipped.sizes, width=32, units=128)
+mine(demo_ids)
+mine.set_weights(shipped.get_weights())
+assert_same(mine(demo_ids), shipped(demo_ids))
 
 # %% [markdown]
-# `korean_parser.layers.WordRepresentation` is exactly this, with dropout. Leave a name out of
-# `sizes`, and that part is switched off.
+# The parts are joined in another order than in the equation, which only reorders the rows of $W_I$.
+# The library's layer adds dropout, which acts in training alone.
 #
 # ### Exercise 1
 #
@@ -194,13 +244,8 @@ print("joined", joined.shape, "  w'", Dense(64)(joined).shape)
 # four ends only the last syllable is used?
 
 # %% tags=["exercise"]
-from korean_parser.layers import WordRepresentation
-
-layer = WordRepresentation({name: sizes[name] for name in ("word", "syllables", "last")}, width=32)
-layer(example)
-
 width = ...
-check(width, layer.integrate.kernel.shape[0], "three parts are joined")
+check_1(width)
 
 # %% [markdown]
 # <details><summary>Answer</summary>
@@ -210,6 +255,44 @@ check(width, layer.integrate.kernel.shape[0], "three parts are joined")
 # ```
 #
 # </details>
+
+# %% [markdown]
+# ### Where the tables start
+#
+# A row of a table moves only when its string occurs. So a rare string keeps most of its random
+# starting values, which are noise to the layers above. The paper starts its tables from a Bernoulli
+# distribution, that is from coin tosses, by word frequency, and gives no formula. In our reading,
+# each entry for a string seen $f$ times is
+#
+# $$\pm 0.2 \text{ with probability } \frac{f}{f + 5}, \text{ and otherwise } 0$$
+#
+# Common strings then start well apart, and rare ones near zero.
+
+
+# %%
+def bernoulli_table(counts, width, random):
+    chance = counts / (counts + 5)
+    kept = random.random((len(counts), width)) < chance[:, None]
+    return kept * random.choice([-0.2, 0.2], kept.shape)
+
+
+train_ids, dev_ids = encode(train), encode(dev)
+counts = np.bincount(train_ids["word"].ravel())
+table = bernoulli_table(counts, 32, np.random.default_rng(0))
+
+keras.utils.set_random_seed(0)
+library = korean_parser.layers.WordRepresentation(sizes, width=32)
+library(example)
+library.initialize_by_frequency(train_ids)
+theirs = library.tables["word"].get_weights()[0]
+print(
+    f"Entries that are not zero: ours {(table != 0).mean():.1%}, the library's {(theirs != 0).mean():.1%}"
+)
+
+chosen = np.geomspace(2, len(counts) - 1, 8).astype(int)  # ids run from common to rare
+heat_map(
+    table[chosen], [f"seen {n} times" for n in counts[chosen]], title="Eight rows of W0, untrained"
+)
 
 # %% [markdown]
 # ## Unknown words
@@ -222,29 +305,23 @@ from parsing_core.training import WordLoss
 
 label_ids = Labels()
 label_ids.grow(Counter(train["label"]))
-train_ids, dev_ids = encode(train), encode(dev)
 known = dev["word"].isin(train["word"])
 
 
 def probe(parts):
-    """Train Eq. 7 with only these parts. Gives a model of its vectors, and its dev accuracy."""
+    """Train our Eq. 7 with only these parts. Gives the layer, and its dev accuracy."""
     keras.utils.set_random_seed(0)
-    ids, looked_up = {}, []
-    for name in parts:
-        spelling = name == "syllables"
-        ids[name] = keras.Input((1, None) if spelling else (1,), dtype="int32", name=name)
-        layer = SyllableCNN(sizes[name], 32, 64) if spelling else Embedding(sizes[name], 32)
-        looked_up.append(layer(ids[name]))
-    vectors = Dense(64)(ops.concatenate(looked_up, axis=-1))
-    model = keras.Model(ids, Dense(len(label_ids))(vectors))
-    model.compile(keras.optimizers.Adam(0.003), WordLoss(), jit_compile=False)
+    layer = WordRepresentation({name: sizes[name] for name in parts}, width=32, units=64)
+    shapes = {name: (1, None) if name == "syllables" else (1,) for name in parts}
+    ids = {name: keras.Input(shape, dtype="int32", name=name) for name, shape in shapes.items()}
+    model = keras.Model(ids, Dense(len(label_ids))(layer(ids)))
+    model.compile(keras.optimizers.Adam(0.003), WordLoss(), jit_compile=False)  # cross-entropy
     inputs, targets = {name: train_ids[name] for name in parts}, label_ids.ids(train["label"])
     model.fit(inputs, targets[:, None], batch_size=128, epochs=2, verbose=0)
 
     logits = ops.convert_to_numpy(model({name: dev_ids[name] for name in parts}))
     right = 100 * (dev["label"] == label_ids.names(logits[:, 0].argmax(axis=-1)))
-    accuracy = {"known words, %": right[known].mean(), "new words, %": right[~known].mean()}
-    return keras.Model(ids, vectors), accuracy
+    return layer, {"known words, %": right[known].mean(), "new words, %": right[~known].mean()}
 
 
 variants = {
@@ -252,7 +329,7 @@ variants = {
     "word, W1 and W2": ["word", "first", "first_two"],
     "word, Wl-1 and Wl": ["word", "last_two", "last"],
     "word and CNN (the baseline)": ["word", "syllables"],
-    "all of Eq. 7": ["word", "syllables", *ENDS],
+    "all of Eq. 7": list(sizes),
 }
 probes = {name: probe(parts) for name, parts in variants.items()}
 dot_chart(pandas.DataFrame({name: accuracy for name, (_, accuracy) in probes.items()}).T)
@@ -286,7 +363,7 @@ heat_map(unit @ unit.T, names, names, "Cosine similarity, after centring", numbe
 
 # %% tags=["exercise"]
 covered = ...
-check(covered, 100 - 100 * unseen["last_two"] / unseen["word"], "use `isin`, as we did for `known`")
+check_2(covered)
 
 # %% [markdown]
 # <details><summary>Answer</summary>
@@ -297,6 +374,29 @@ check(covered, 100 - 100 * unseen["last_two"] / unseen["word"], "use `isin`, as 
 #
 # For the others, the last syllable and the CNN have to do the work. Try `probe(["last"])` and
 # `probe(["last_two"])` to see which is worth more on its own.
+#
+# </details>
+
+# %% [markdown]
+# ### Exercise 3
+#
+# The maximum loses something. Find two different strings to which the CNN must give the same
+# vector, whatever its weights. They need not be real words: make them of 가 and 나.
+
+# %% tags=["exercise"]
+cnn = probes["all of Eq. 7"][0].parts["syllables"]
+pair = ...  # two strings
+check_3(pair)
+
+# %% [markdown]
+# <details><summary>Answer</summary>
+#
+# ```python
+# pair = "가가가", "가가가가"
+# ```
+#
+# Both have the windows `_가가`, `가가가` and `가가_`, and no others. The CNN sees the *set* of windows,
+# and neither their order nor their number.
 #
 # </details>
 
@@ -321,6 +421,15 @@ Table("Table 1", runs, TABLE_1, plotted="LAS").plot()
 # %% [markdown]
 # The order is much the same: the end of a word matters more than its beginning. But compare the two
 # scales. Our baseline is far less weak than the paper's, as the probe led us to expect: a CNN finds
-# most endings on its own. Trained for 32 epochs, it comes within two points of the full model.
+# most endings on its own. Notebook 6 returns to that gap.
 #
 # Notebook 5 turns these word vectors into a tree.
+#
+# ## Further reading
+#
+# - Kim, Jernite, Sontag and Rush (2016), *Character-Aware Neural Language Models*: word vectors
+#   from a CNN over letters.
+# - Na, Li, Shin and Kim (2018), *Transition-Based Korean Dependency Parsing Using Hybrid Word
+#   Representations of Syllables and Morphemes with LSTMs*: syllables beside a tagger's morphemes.
+# - Stratos (2017), *A Sub-Character Architecture for Korean Language Processing*: below the
+#   syllable, as in notebook 7.

@@ -1,61 +1,43 @@
-# ---
-# jupyter:
-#   jupytext:
-#     formats: ipynb,py:percent
-#     text_representation:
-#       extension: .py
-#       format_name: percent
-#       format_version: '1.3'
-#       jupytext_version: 1.19.8
-#   kernelspec:
-#     display_name: Python 3
-#     language: python
-#     name: python3
-# ---
-
 # %% [markdown]
 # # 7. Your own data
 #
 # First we correct the Khasi chunker in Excel and retrain it. Then we adapt the Korean parser to a
-# new treebank, study its errors, swap one of its layers, and save it.
+# new treebank, study its errors, swap one of its layers, add a part to Eq. 7, and save it.
 #
-# As it stands, the notebook runs on stand-in files. Switch on `ASK_FOR_FILES`, and it asks for
-# yours.
+# As it stands, the notebook runs on stand-in files. Each of the three has a switch in its own cell,
+# which makes that cell ask for yours.
 
 # %%
-# Run this cell first. It installs the project, unless that is done already.
-DRIVE_FOLDER = ""  # name a folder of your Google Drive, and checkpoints outlive the runtime
-SOURCE = ""  # where pip finds the project; if empty, upload its wheel or checkout to Files
-
-import importlib.metadata
-import importlib.util
-import subprocess
-import sys
-from pathlib import Path
-
-if not importlib.util.find_spec("parsing_data"):
-    nearby = [Path(".."), Path(), *Path().iterdir()]
-    checkouts = [path for path in nearby if (path / "korean_parser" / "cli.py").exists()]
-    archives = [path for path in nearby if path.match("korean*.whl") or path.match("korean*.zip")]
-    sources = [path.resolve() for path in checkouts + archives] + [SOURCE]
-    if not sources[0]:
-        raise FileNotFoundError("Upload the project's wheel or checkout, and run this cell again.")
-    # Pinned as they are, since replacing one of these would mean restarting the runtime.
-    loaded = ("tensorflow", "keras", "numpy", "pandas", "matplotlib")
-    installed = {d.name for d in importlib.metadata.distributions()}
-    pins = [f"{name}=={importlib.metadata.version(name)}" for name in loaded if name in installed]
-    command = [sys.executable, "-m", "pip", "install", "--quiet", sources[0], *pins]
-    pip = subprocess.run(command, capture_output=True, text=True)
-    if pip.returncode:
-        raise RuntimeError(pip.stderr)
-    importlib.invalidate_caches()
-
 from parsing_core.notebook import start
 
-WORK = start(DRIVE_FOLDER)
+WORK = start()  # the build puts tools/first_cell.py here
+
+# %%
+# @title The marking of the exercises: run it, but reading it spoils them
+from parsing_core.notebook import check
+
+
+def check_1(answer):
+    scores = korean_parser.evaluate(treebank.dev, my_parser)
+    check(answer, scores.uas - scores.las, "combine the columns `right head` and `right`", 0.05)
+
+
+def check_2(answer):
+    check(answer, 15, "each stage adds its own k")
+
+
+def check_3(function):
+    nieun, rieul = "\u11ab", "\u11af"
+    for word, right in {"간": nieun, "먹은": nieun, "갈": rieul, "학교": "", "BTS": ""}.items():
+        answer = function(word)
+        if answer != right:
+            break
+    check(answer, right, f"for {word}, it is {right!r}")
+
 
 # %%
 import shutil
+import unicodedata
 
 import keras
 import pandas
@@ -64,10 +46,8 @@ from keras import ops
 
 import khasi_chunker
 import korean_parser
-from parsing_core.notebook import check, download, sized, upload
+from parsing_core.notebook import download, upload
 from parsing_core.plots import dot_chart
-
-ASK_FOR_FILES = False
 
 # %% [markdown]
 # ## Khasi: upload, chunk, correct, retrain
@@ -75,77 +55,109 @@ ASK_FOR_FILES = False
 # The shipped chunker learnt from sentences that are model-labelled and not reviewed by a speaker.
 # Correcting its output is much quicker than labelling from nothing.
 #
-# **Upload** a text or Word file. Our stand-in ends with the sample sentence of Tham's paper, which
-# says that the rain began as soon as he reached the field.
+# **Upload** a text or Word file. Our stand-in is the sample sentence of Tham's paper, which says
+# that the rain began as soon as he reached the field, and then forty sentences of `khasi-news`.
 
 # %%
-if ASK_FOR_FILES:
-    story = upload()
-else:
-    story = WORK / "stand-in.txt"
-    text = "Ka miaw ka leit sha wah. U ksew u bam ja. Tiap tang shu poi ha bri, u slap u sdang hap."
-    story.write_text(text, "utf-8")
+ASK_FOR_TEXT = False  # @param {type:"boolean"}
+
+news = khasi_chunker.read_splits("khasi-news")
+known = [sentence for sentence in news.train if len(sentence) <= 30][:40]
+stand_in = WORK / "stand-in.txt"
+lines = ["Tiap tang shu poi ha bri, u slap u sdang hap.", *(sentence.text for sentence in known)]
+stand_in.write_text("\n\n".join(lines), "utf-8")
+
+story = upload("your Khasi text") if ASK_FOR_TEXT else stand_in
 
 # %% [markdown]
 # **Chunk** it into a workbook, with a row for each word. This is the `khasi-chunker` command,
-# called from Python.
+# called from Python. It never replaces a workbook that someone has edited.
 
 # %%
 from khasi_chunker.cli import main as command
 
-sheet = WORK / f"{story.stem}-chunked.xlsx"
-if not sheet.exists():  # you may have begun to correct it
-    command(["chunk", str(story), "--format", "xlsx", "--output", str(sheet)])
-download(sheet)
 
-glosses = {"Tiap": "at once", "tang": "only", "shu": "just", "poi": "reach", "ha": "at"}
-glosses |= {"bri": "field", "u": "the/he", "slap": "rain", "sdang": "begin", "hap": "fall"}
-khasi_chunker.draw(khasi_chunker.read_corpus(sheet)[-1], glosses=glosses)
+def workbook_of(text):
+    sheet = WORK / f"{text.stem}-chunked.xlsx"
+    command(["chunk", str(text), "--output", str(sheet)])
+    return sheet
+
+
+sheet = workbook_of(story)
+download(sheet)
+pandas.read_excel(sheet, "words", keep_default_na=False).head(8)
 
 # %% [markdown]
-# **Correct** the `POS` and `chunk` columns in Excel, and upload the result. In the stand-in, the
-# model has taken *Tiap* for a verb, where the paper has an adverb (`RB`) outside any chunk. A few
-# lines play the speaker's part.
+# **Correct** it in Excel, and upload the result.
+#
+# - `POS` and `chunk` have drop-down lists, with each tag's meaning.
+# - `doubtful` marks the words that the model is unsure of. Begin with those.
+# - When a whole sentence is right, put `yes` under `checked`, on any one of its rows. Only checked
+#   sentences are learnt from, so you can stop at any point.
+#
+# For the stand-in, a few lines play the speaker's part, by copying the news corpus's own labels.
+# Those chunks are model-labelled too.
 
 # %%
-import openpyxl
+ASK_FOR_CORRECTIONS = False  # @param {type:"boolean"}
 
-if ASK_FOR_FILES:
-    corrected = upload()
+if ASK_FOR_CORRECTIONS:
+    corrected = upload("your corrected workbook")
 else:
-    workbook = openpyxl.load_workbook(sheet)
-    for _, word, pos, chunk in workbook["words"].iter_rows():
-        if word.value == "Tiap":
-            pos.value, chunk.value = "RB", "O"
-    workbook.save(corrected := WORK / "stand-in-corrected.xlsx")
+    table = pandas.read_excel(workbook_of(stand_in), "words", dtype=str, keep_default_na=False)
+    answers = {tuple(sentence.forms): sentence for sentence in known}
+    for _, rows in table.groupby("sentence"):
+        if answer := answers.get(tuple(rows["word"])):
+            table.loc[rows.index, "POS"] = answer.pos
+            table.loc[rows.index, "chunk"] = answer.tags
+            table.loc[rows.index, "checked"] = "yes"
+    corrected = WORK / "stand-in-corrected.xlsx"
+    table.to_excel(corrected, sheet_name="words", index=False)
 
-khasi_chunker.study_errors(corrected, "khasi").confusions()
+checked = khasi_chunker.read_corpus(corrected)
+print(len(checked), "sentences are checked. The commonest corrections, from `predicted` to `gold`:")
+khasi_chunker.study_errors(checked, "khasi").confusions().head()
 
 # %% [markdown]
-# A mistyped tag would have been reported with its row.
+# Any mistyped tags would have been reported, all at once, with their rows.
 #
-# **Retrain.** Fine-tuning is ordinary training that starts from the shipped weights $\theta_0$ and
-# not from random ones, with a small learning rate $\eta$:
+# **Retrain.** Fine-tuning is training that starts from the shipped weights $\theta_0$ and not from
+# random ones, with a small learning rate $\eta$:
 #
 # $$\theta_{k+1} = \theta_k - \eta \, \nabla \text{loss}(\theta_k;\ \text{your sentences})$$
 #
-# It can also make a model forget. So we score it on other text too, and not only on what it has
-# just been shown.
+# A good score on what it has just been shown proves little, and fine-tuning can also make a model
+# forget. So we score it on other text too.
 
 # %%
-my_chunker = khasi_chunker.train(
-    corrected, start_from="khasi", epochs=sized(None, 1), out=WORK / "my-khasi", progress=False
-)
-texts = {"F1 on your corrections": corrected, "F1 on other text": "khasi:dev"}
+my_chunker = khasi_chunker.train(checked, start_from="khasi", out=WORK / "my-khasi", progress=False)
+texts = {
+    "F1 on your corrections": checked,
+    "on other news": news.dev,
+    "on everyday sentences": khasi_chunker.read_splits("khasi").dev,
+}
 models = {"shipped": "khasi", "retrained": my_chunker}
 f1 = {
     title: {name: khasi_chunker.evaluate(gold, model).f1 for name, model in models.items()}
     for title, gold in texts.items()
 }
-display(dot_chart(pandas.DataFrame(f1)))
-khasi_chunker.draw(
-    my_chunker.chunk_tokens(khasi_chunker.read_corpus(sheet)[-1].forms), glosses=glosses
-)
+dot_chart(pandas.DataFrame(f1))
+
+# %% [markdown]
+# **Take it with you.** A model is a folder, which holds no code. Unzip it, and use it with
+# `khasi_chunker.load(FOLDER)` or `khasi-chunker chunk --model FOLDER`.
+
+
+# %%
+def hand_back(folder):
+    shutil.make_archive(folder, "zip", folder)
+    download(folder.with_suffix(".zip"))
+
+
+hand_back(WORK / "my-khasi")
+glosses = {"Tiap": "at once", "tang": "only", "shu": "just", "poi": "reach", "ha": "at"}
+glosses |= {"bri": "field", "u": "the/he", "slap": "rain", "sdang": "begin", "hap": "fall"}
+khasi_chunker.draw(khasi_chunker.load(WORK / "my-khasi").chunk(lines[0]), glosses=glosses)
 
 # %% [markdown]
 # ## Korean: load a treebank
@@ -155,10 +167,12 @@ khasi_chunker.draw(
 # treebank (CC BY-SA 4.0), whose conventions differ from those that the shipped parser learnt.
 
 # %%
-if ASK_FOR_FILES:
-    treebank = korean_parser.read_splits(upload())
+ASK_FOR_TREEBANK = False  # @param {type:"boolean"}
+
+if ASK_FOR_TREEBANK:
+    treebank = korean_parser.read_splits(upload("your Korean treebank"))
 else:
-    treebank = korean_parser.read_splits("ud-korean-kaist").sample(sized(1000, 10), sized(300, 10))
+    treebank = korean_parser.read_splits("ud-korean-kaist").sample(1000, 300)
 print(treebank)
 
 # %% [markdown]
@@ -168,7 +182,7 @@ print(treebank)
 
 # %%
 my_parser = korean_parser.train(
-    treebank.train, treebank.dev, start_from="ud", epochs=sized(5, 1), out=WORK / "my-parser"
+    treebank.train, treebank.dev, start_from="ud", epochs=5, out=WORK / "my-parser"
 )
 models = {"shipped": "ud", "fine-tuned": my_parser}
 las = {name: korean_parser.evaluate(treebank.dev, model).las for name, model in models.items()}
@@ -185,8 +199,8 @@ study = korean_parser.study_errors(treebank.dev, my_parser)
 study.plot_confusions(labels=8)
 
 # %% [markdown]
-# Dark cells on both sides of the diagonal mean two labels that are hard to tell apart, or that the
-# treebank itself uses loosely. Next, are long sentences worse?
+# A dark cell is a pair of labels that are hard to tell apart, or that the treebank itself uses
+# loosely. Next, are long sentences worse?
 
 # %%
 study.plot_by_length()
@@ -202,7 +216,7 @@ from parsing_core.corpora import data_file
 easy = korean_parser.study_errors(data_file("samples/korean.conllu"), my_parser)
 rows = data_file("samples/korean-glosses.tsv").read_text("utf-8").splitlines()
 glosses = dict(row.split("\t") for row in rows)
-(study if ASK_FOR_FILES else easy).worst(2, max_words=10, glosses=glosses)
+(study if ASK_FOR_TREEBANK else easy).worst(2, max_words=10, glosses=glosses)
 
 # %% [markdown]
 # ### Exercise 1
@@ -211,9 +225,8 @@ glosses = dict(row.split("\t") for row in rows)
 # label?
 
 # %% tags=["exercise"]
-scores = korean_parser.evaluate(treebank.dev, my_parser)
 only_the_label = ...
-check(only_the_label, scores.uas - scores.las, "combine the columns `right head` and `right`")
+check_1(only_the_label)
 
 # %% [markdown]
 # <details><summary>Answer</summary>
@@ -261,9 +274,7 @@ for layer in (korean_parser.layers.BiLSTMEncoder(), Convolutions()):
 
 # %%
 rows = {"BiLSTM": {}, "convolutions": {"encoder": Convolutions}}
-results = korean_parser.compare(
-    rows, treebank, seeds=sized(2, 1), epochs=sized(4, 1), progress=False
-)
+results = korean_parser.compare(rows, treebank, seeds=2, epochs=4, progress=False)
 display(results.summary("dev score", "parameters", "training s"))
 results.plot("dev score", "training s")
 
@@ -277,7 +288,7 @@ results.plot("dev score", "training s")
 
 # %% tags=["exercise"]
 reach = ...
-check(reach, 2**4 - 1, "each stage adds its own k")
+check_2(reach)
 
 # %% [markdown]
 # <details><summary>Answer</summary>
@@ -289,16 +300,74 @@ check(reach, 2**4 - 1, "each stage adds its own k")
 # </details>
 
 # %% [markdown]
-# ## Save and reuse
+# ## Add a part to Eq. 7
 #
-# Because `train` was given `out`, the parser is saved already. A model is a folder, which holds no
-# code. Zip it to take it with you, and open it with `load`, or with
-# `korean-parser parse --model FOLDER`. Now that all choices are made, we score it on the test part,
-# once.
+# A syllable is built of two or three letters, called **jamo**, and some endings are a single
+# letter. 가 is "go", 간 "who went" and 갈 "who will go". To the paper's network these are three
+# unrelated syllables. Unicode can take them apart:
+
 
 # %%
-shutil.make_archive(WORK / "my-parser", "zip", WORK / "my-parser")
-download(WORK / "my-parser.zip")
+def jamo(word):
+    return list(unicodedata.normalize("NFD", word))
+
+
+for word in "가간갈":
+    print(word, [unicodedata.name(letter).split()[-1] for letter in jamo(word)])
+
+# %% [markdown]
+# `word_features` makes any function of a word's text a new part of Eq. 7. A string gets a table of
+# its own, a list of strings gets a table and a CNN, and a vector of numbers, such as a pretrained
+# encoder's, is joined as it is. We try jamo on the narrow network of the quick replication.
+
+# %%
+from korean_parser.replication import QUICK
+
+rows = {
+    "Eq. 7": {"preset": QUICK},
+    "with jamo": {"preset": QUICK, "word_features": {"jamo": jamo}},
+}
+results = korean_parser.compare(rows, treebank, seeds=2, progress=False)
+results.plot("dev score")
+
+# %% [markdown]
+# Compare the gap with the whiskers, which are the standard deviation of two seeds, before you
+# believe it. A saved model holds no code, so one like this needs its function again:
+# `korean_parser.load(folder, word_features={"jamo": jamo})`.
+#
+# ### Exercise 3
+#
+# Write a cheaper feature: the final consonant of the word's last syllable, or `""` if it has none.
+# Unicode calls such a letter a `JONGSEONG`. Then try it as a third row.
+
+
+# %% tags=["exercise"]
+def final_consonant(word):
+    return ...
+
+
+check_3(final_consonant)
+
+# %% [markdown]
+# <details><summary>Answer</summary>
+#
+# ```python
+# def final_consonant(word):
+#     last = jamo(word)[-1]
+#     return last if "JONGSEONG" in unicodedata.name(last, "") else ""
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Save and reuse
+#
+# Because `train` was given `out`, the fine-tuned parser is saved already. Open it with `load`, or
+# with `korean-parser parse --model FOLDER`. Now that all choices are made, we score it on the test
+# part, once.
+
+# %%
+hand_back(WORK / "my-parser")
 
 reloaded = korean_parser.load(WORK / "my-parser")
 print(f"test LAS {korean_parser.evaluate(treebank.test, reloaded).las:.1f}")

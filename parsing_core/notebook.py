@@ -4,23 +4,24 @@ import logging
 import os
 import sys
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import matplotlib
 import numpy as np
 import pandas
 
 from parsing_core.corpora import data_file
+from parsing_core.errors import InputError
 from parsing_core.evaluation.results import Results
 from parsing_core.files.text import PathLike
 from parsing_core.plots import STYLE
 
-T = TypeVar("T")
-TINY_VARIABLE = "PARSERS_TINY"
+_GPU_ON_COLAB = "For a GPU, choose Runtime > Change runtime type, and run this cell again."
+_GPU_ELSEWHERE = 'For an NVIDIA GPU on Linux or WSL2: pip install "tensorflow[and-cuda]"'
 
 
 def start(drive_folder: str = "") -> Path:
-    """Set up plots and messages, and return the folder for models and checkpoints."""
+    """Set up plots and messages, name the device, and return the folder for saved models."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     matplotlib.rcParams.update(STYLE)  # so that your own plots show Hangul too
     progress = logging.getLogger("parsing_core")
@@ -33,21 +34,38 @@ def start(drive_folder: str = "") -> Path:
         drive.mount("/content/drive")
         folder = Path("/content/drive/MyDrive", drive_folder)
     folder.mkdir(parents=True, exist_ok=True)
+    print(_device())
     return folder
 
 
-def sized(full: T, tiny: T) -> T:
-    """The tests run every notebook at a tiny size, by setting PARSERS_TINY."""
-    return tiny if os.environ.get(TINY_VARIABLE) else full
+def _device() -> str:
+    from keras import ops
+
+    place = str(ops.square(ops.ones(2)).device).lower()  # each backend has its own spelling
+    if any(name in place for name in ("gpu", "cuda", "mps")):
+        return "Keras runs on a GPU."
+    remedy = _GPU_ON_COLAB if _on_colab() else _GPU_ELSEWHERE
+    return f"Keras runs on the CPU, which is enough for these notebooks.\n{remedy}"
 
 
-def upload() -> Path:
+def sized(full: Any, tiny: Any) -> Any:
+    return full
+
+
+def upload(what: str = "your file") -> Path:
     """Colab's upload button. Elsewhere, the file is on your disk already, so it asks where."""
-    if not _on_colab():
-        return Path(input("The file's path: ").strip("\"' "))
-    from google.colab import files
+    if _on_colab():
+        from google.colab import files
 
-    return Path(next(iter(files.upload())))
+        print(f"Choose {what}.")
+        names = list(files.upload())
+    else:
+        typed = input(f"The path of {what}: ").strip("\"' ")
+        names = [typed] if typed else []
+    if len(names) != 1:
+        problem = f"{len(names)} files were" if names else "no file was"
+        raise InputError(f"{problem} chosen; run this cell again, and choose {what}")
+    return Path(names[0]).expanduser()
 
 
 def download(path: PathLike) -> None:
@@ -64,19 +82,28 @@ def published_runs(corpus: str) -> Results:
     return Results(pandas.read_csv(data_file(f"replication/{corpus}.csv")))
 
 
-def check(answer: Any, expected: Any, hint: str) -> None:
+def assert_same(mine: Any, library: Any) -> None:
+    """Hold a notebook's own layer to the library's. The tolerance allows for a GPU's rounding."""
+    from keras import ops
+
+    mine, library = ops.convert_to_numpy(mine), ops.convert_to_numpy(library)
+    np.testing.assert_allclose(mine, library, rtol=5e-3, atol=5e-3, strict=True)
+    print(f"The same: shape {mine.shape}, largest difference {np.abs(mine - library).max():.1g}")
+
+
+def check(answer: Any, expected: Any, hint: str, tolerance: float = 1e-3) -> None:
     """Mark an exercise. It raises nothing, so that an unanswered notebook still runs to its end."""
     if answer is ...:
         print("Not answered yet: replace the three dots, and run this cell again.")
     else:
-        print("Correct." if _same(answer, expected) else f"Not yet. Hint: {hint}")
+        print("Correct." if _same(answer, expected, tolerance) else f"Not yet. Hint: {hint}")
 
 
-def _same(answer: Any, expected: Any) -> bool:
+def _same(answer: Any, expected: Any, tolerance: float) -> bool:
     try:
         if np.asarray(expected).dtype.kind != "f":
             return np.array_equal(answer, expected)
-        close = np.allclose(answer, expected, rtol=1e-3, atol=1e-3)
+        close = np.allclose(answer, expected, rtol=1e-3, atol=tolerance)
         return close and np.shape(answer) == np.shape(expected)
     except (TypeError, ValueError):
         return False

@@ -16,7 +16,7 @@ from notebooks.tools.build import FIRST_CELL
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[1]
 UV = [sys.executable, "-m", "uv", "--quiet"]
-COLAB = {"tensorflow": "2.20.0", "keras": "3.13.2", "numpy": "2.1.3"}
+COLAB = {"tensorflow": "2.20.0", "keras": "3.13.2", "numpy": "2.1.3", "protobuf": "5.29.6"}
 # As on Windows, where neither the console nor `open` uses UTF-8 by default.
 NOT_UTF_8 = {
     "LC_ALL": "C",
@@ -79,11 +79,10 @@ def test_installs_and_runs_in_a_legacy_locale(sources, environment, tmp_path, ve
 def test_the_first_cell_installs_beside_colabs_versions(sources, environment, tmp_path):
     programs = environment("3.13", *(f"{name}=={version}" for name, version in COLAB.items()))
     shutil.copy(sources["wheel"], tmp_path)
-    versions = f"\nprint(*(importlib.metadata.version(name) for name in {list(COLAB)}))"
-    versions += (
-        "\nfrom parsing_core.notebook import published_runs; published_runs('khasi').plot('F1')"
-    )
+    cell = FIRST_CELL.read_text("utf-8")
+    cell += "from parsing_core.notebook import published_runs; published_runs('khasi').plot('F1')"
+    before = set(run(programs / "pip", "freeze").splitlines())
     for _ in range(2):
-        output = run(programs / "python", "-c", FIRST_CELL + versions, cwd=tmp_path)
-        assert output.split() == list(COLAB.values())
+        assert "Keras runs on" in run(programs / "python", "-c", cell, cwd=tmp_path)
+    assert before <= set(run(programs / "pip", "freeze").splitlines())
     use_both_commands(programs, tmp_path)

@@ -2,63 +2,108 @@
 
 import re
 
-import jupytext
+import nbformat
 import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell
 
-from notebooks.tools.build import FIRST_CELL, NOTEBOOKS, execute
-from parsing_core.notebook import TINY_VARIABLE, check
+from notebooks.tools.build import ASSIGNMENTS, NOTEBOOKS, code_cells, execute, executed_path, read
+from parsing_core.notebook import assert_same, check
 
-# The longest first, so that two workers finish together.
-every_notebook = pytest.mark.parametrize(
-    "script", sorted(NOTEBOOKS, key=lambda path: path.name[0] != "6"), ids=lambda path: path.stem
-)
+# Run after a notebook's first cell, this shrinks every corpus and every training run.
+TINY_SIZE = """
+import keras, khasi_chunker, korean_parser
+
+def limit(owner, name, **limits):
+    original = getattr(owner, name)
+    setattr(owner, name, lambda *args, **options: original(*args, **{**options, **limits}))
+
+def sampled(read_splits):
+    return lambda *args, **options: read_splits(*args, **options).sample(SENTENCES, 6)
+
+for package in (khasi_chunker, korean_parser):
+    package.read_splits = sampled(package.read_splits)
+    limit(package, "train", epochs=1)
+    limit(package, "compare", epochs=1, seeds=1)
+    limit(package, "replicate", epochs=1, seeds=1)
+limit(keras.Model, "fit", epochs=1)
+"""
+SENTENCES = {"6": 6, "7": 10}  # the others look up common tags and syllables
 
 
-def code_cells(notebook):
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+def each(scripts):
+    return pytest.mark.parametrize("script", scripts, ids=lambda path: path.stem)
 
 
 def printed(cells):
     return "".join(output.get("text", "") for cell in cells for output in cell.outputs)
 
 
-@every_notebook
+def contents(notebook):
+    return notebook.metadata, [(cell.source, cell.metadata) for cell in notebook.cells]
+
+
+@each(NOTEBOOKS + ASSIGNMENTS)
 def test_the_committed_notebook_is_its_script_executed(script):
-    path = script.with_suffix(".ipynb")
-    notebook = jupytext.read(path)
-    assert [c.source for c in notebook.cells] == [c.source for c in jupytext.read(script).cells]
+    notebook = nbformat.read(executed_path(script), 4)
+    assert contents(notebook) == contents(read(script))
     cells = code_cells(notebook)
-    assert cells[0].source == FIRST_CELL
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     kinds = {kind for cell in cells for output in cell.outputs for kind in output.get("data", ())}
-    assert "image/png" in kinds
+    assert kinds & {"image/png", "image/svg+xml"}
     assert "Warning" not in printed(cells)
-    assert path.stat().st_size < 1_000_000
+    assert executed_path(script).stat().st_size < 1_000_000
 
 
-@every_notebook
+@each(ASSIGNMENTS)
+def test_the_students_copy_is_the_script_without_its_solutions(script):
+    notebook = nbformat.read(script.with_suffix(".ipynb"), 4)
+    assert contents(notebook) == contents(read(script, for_students=True))
+    assert not any(cell.outputs for cell in code_cells(notebook))
+    sources = [cell.source for cell in notebook.cells]
+    assert "SOLUTION" not in "".join(sources)
+    assert sources.count("*Your answer.*") == 3
+
+
+@each(NOTEBOOKS[:5] + NOTEBOOKS[6:] + ASSIGNMENTS)
+def test_is_ready_for_colab(script):
+    notebook = read(script)
+    assert (notebook.metadata.get("accelerator") == "GPU") == (script != NOTEBOOKS[0])
+    assert [cell.metadata.cellView for cell in code_cells(notebook)[:2]] == ["form", "form"]
+    for cell in notebook.cells:
+        assert not re.search(r"!\[.*\]\((?!data:|https:)", cell.source)  # no file comes with it
+        if "exercise" in cell.metadata.get("tags", ()):
+            assert re.search(r"\ncheck_\d\(\w+\)$", cell.source)  # and so shows no answer
+
+
+def test_notebook_5_repeats_the_classes_of_notebook_4():
+    fourth, fifth = (script.read_text("utf-8") for script in NOTEBOOKS[3:5])
+    classes = re.findall(r"(?ms)^class .*?(?=\n\n\n)", fourth)
+    assert len(classes) == 2
+    assert all(source in fifth for source in classes)
+
+
+@each(sorted(NOTEBOOKS, key=lambda path: path.name[0] != "6"))  # the longest first
 @pytest.mark.parametrize(
     "times", [pytest.param(1, marks=pytest.mark.notebook), pytest.param(2, marks=pytest.mark.slow)]
 )
-def test_runs_at_a_tiny_size_and_its_answers_pass(
-    real_corpora, monkeypatch, tmp_path, script, times
-):
-    notebook, cells, answers = jupytext.read(script), [], []
+def test_runs_at_a_tiny_size_and_its_answers_pass(real_corpora, tmp_path, script, times):
+    notebook, cells, blanks, answers = read(script), [], [], []
     for cell, following in zip(notebook.cells, [*notebook.cells[1:], None], strict=True):
-        cells += [
-            cell,
-            *(new_code_cell(cell.source) for _ in range(times - 1) if cell.cell_type == "code"),
-        ]
+        cells.append(cell)
+        if cell.cell_type == "code":
+            cells += [new_code_cell(cell.source) for _ in range(times - 1)]
         if "exercise" in cell.metadata.get("tags", ()):
             answer = re.search(r"(?s)<details>.*```python\n(.*?)```", following.source)[1]
-            answers.append(new_code_cell(answer + cell.source[cell.source.index("\ncheck(") :]))
+            blanks.append(cell)
+            answers.append(new_code_cell(answer + cell.source.splitlines()[-1]))
             cells.append(answers[-1])
+    size = f"SENTENCES = {SENTENCES.get(script.name[0], 100)}"
+    cells.insert(2, new_code_cell(size + TINY_SIZE))
     notebook.cells = cells
-    monkeypatch.setenv(TINY_VARIABLE, "1")
     execute(notebook, tmp_path)
     assert len(answers) >= 2
+    assert printed(blanks).count("Not answered") == len(blanks)
     assert printed(answers) == "Correct.\n" * len(answers)
 
 
@@ -76,3 +121,17 @@ def test_runs_at_a_tiny_size_and_its_answers_pass(
 def test_the_self_check_tells_right_from_wrong(capsys, answer, verdict):
     check(answer, np.array([0.5, 1]), "a hint")
     assert capsys.readouterr().out.startswith(verdict)
+
+
+def test_the_rounded_answer_of_notebook_3_is_accepted(capsys):
+    names = {"np": np}
+    exec(code_cells(read(NOTEBOOKS[2]))[1].source, names)
+    for answer in (2.2, 2.16, 2):
+        names["check_1"](answer)
+    assert re.findall("Correct|Not yet", capsys.readouterr().out) == ["Correct"] * 2 + ["Not yet"]
+
+
+@pytest.mark.parametrize("other", [[[1.0, 2.1]], [1.0, 2.0], [[1.0, np.nan]]])
+def test_layers_that_differ_are_not_called_the_same(other):
+    with pytest.raises(AssertionError):
+        assert_same(np.array([[1.0, 2.0]]), np.array(other))
