@@ -1,8 +1,7 @@
 """Attachment scores, counted as the official UD scorer counts them."""
 
 import logging
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,7 +11,14 @@ from korean_parser.sentence import Sentence
 from korean_parser.word import Word
 from parsing_core.checks import check_distinct
 from parsing_core.errors import InputError
-from parsing_core.evaluation.matching import Matches, as_dicts, match, match_by, matches_table
+from parsing_core.evaluation.matching import (
+    Matches,
+    as_dicts,
+    match,
+    match_by,
+    matches_table,
+    share_right_by,
+)
 from parsing_core.files.text import PathLike
 
 ARC_LENGTHS = ("root", "1", "2", "3-6", "7+")
@@ -36,19 +42,20 @@ class Scores:
     by_length: dict[str, Matches]  # likewise
     uas_by_label: dict[str, float]  # the share of each gold label's words with the right head
     uas_by_length: dict[str, Matches]  # of the head alone
-    by_depth: dict[str, Matches]  # of head and label together
+    las_by_depth: dict[str, float]  # by a word's distance to the root in the gold tree
 
     def to_dict(self) -> dict[str, Any]:
-        grouped = ("by_label", "by_length", "uas_by_length", "by_depth")
+        grouped = ("by_label", "by_length", "uas_by_length")
         return vars(self) | {name: as_dicts(getattr(self, name)) for name in grouped}
 
     def __str__(self) -> str:
+        depths = ", ".join(f"{depth}: {las:.2f}" for depth, las in self.las_by_depth.items())
         return (
             f"UAS {self.uas:.2f}  LAS {self.las:.2f}  (with label subtypes {self.las_full:.2f})\n"
             f"{self.words:,} words in {self.sentences:,} sentences\n\n"
             f"{matches_table('label', self.by_label)}\n\n"
             f"{matches_table('arc length', self.by_length)}\n\n"
-            f"{matches_table('depth', self.by_depth)}"
+            f"LAS by distance to the root: {depths}"
         )
 
 
@@ -95,30 +102,22 @@ def score(gold: Iterable[Sentence], parsed: Iterable[Sentence]) -> Scores:
     expected, found = _arcs(gold), _arcs(parsed)
     unlabelled, labelled = ("word", "head"), ("word", "head", "label")
 
-    def grouped(field: str, order: Sequence[str], fields: Sequence[str]) -> dict[str, Matches]:
-        groups = match_by(field, expected, found, fields)
-        return {name: groups[name] for name in order if name in groups}
+    def by_length(fields: tuple[str, ...]) -> dict[str, Matches]:
+        groups = match_by("length", expected, found, fields)
+        return {length: groups[length] for length in ARC_LENGTHS if length in groups}
 
-    by_label = match_by("label", expected, found, labelled)
-    heads = {arc.word: arc.head for arc in found}
-    attached = Counter(
-        arc.label for arc in expected if arc.head and heads.get(arc.word) == arc.head
-    )
+    by_depth = share_right_by("depth", expected, found, labelled)
     return Scores(
         uas=match(expected, found, unlabelled).f1,
         las=match(expected, found, labelled).f1,
         las_full=match(expected, found, (*unlabelled, "whole_label")).f1,
         words=len(expected),
         sentences=len(gold),
-        by_label=by_label,
-        by_length=grouped("length", ARC_LENGTHS, labelled),
-        uas_by_label={
-            label: 100 * attached[label] / counts.gold
-            for label, counts in by_label.items()
-            if counts.gold
-        },
-        uas_by_length=grouped("length", ARC_LENGTHS, unlabelled),
-        by_depth=grouped("depth", DEPTHS, labelled),
+        by_label=match_by("label", expected, found, labelled),
+        by_length=by_length(labelled),
+        uas_by_label=share_right_by("label", expected, found, unlabelled),
+        uas_by_length=by_length(unlabelled),
+        las_by_depth={depth: by_depth[depth] for depth in DEPTHS if depth in by_depth},
     )
 
 

@@ -28,9 +28,21 @@ def read_corpus(source: Treebank, split: str, encoding: str | None) -> list[Sent
     """As `read_treebank`, with `split` as the part that a folder or a bare name stands for."""
 
     def read(name: PathLike) -> Iterator[Sentence]:
-        return stream_treebank(TextFile(locate(name, split, "parsing"), LEGACY_ENCODING, encoding))
+        file = TextFile(locate(name, split, "parsing"), LEGACY_ENCODING, encoding)
+        return _sharing_strings(stream_treebank(file))
 
     return gather(source, split, "parsing", read)
+
+
+def _sharing_strings(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+    """Keep each distinct string once. They would otherwise take most of a treebank's memory."""
+    shared = dict[str, str]().setdefault
+    for sentence in sentences:
+        for w in sentence.words:
+            w.form, w.lemma = shared(w.form, w.form), shared(w.lemma, w.lemma)
+            w.upos, w.xpos = shared(w.upos, w.upos), shared(w.xpos, w.xpos)
+            w.label, w.misc = shared(w.label, w.label), shared(w.misc, w.misc)
+        yield sentence
 
 
 def stream_treebank(file: TextFile) -> Iterator[Sentence]:

@@ -1,6 +1,6 @@
 """Precision, recall and F1 over arcs or chunks."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -47,6 +47,17 @@ def match_by(
             groups[getattr(item, group)][side].append(item)
     ordered = sorted(groups, key=lambda name: (-len(groups[name][0]), name))
     return {name: match(*groups[name], fields) for name in ordered}
+
+
+def share_right_by(
+    group: str, gold: Sequence[object], predicted: Sequence[object], fields: Sequence[str]
+) -> dict[str, float]:
+    """The percentage of gold items that were found, for each value of their field `group`."""
+    key = attrgetter(*fields)
+    found = set(map(key, predicted))
+    totals = Counter(getattr(item, group) for item in gold)
+    right = Counter(getattr(item, group) for item in gold if key(item) in found)
+    return {name: 100 * right[name] / total for name, total in totals.most_common()}
 
 
 def as_dicts(groups: Mapping[str, Matches]) -> dict[str, dict[str, float]]:

@@ -58,13 +58,8 @@ def test_scores_by_label_and_length():
 def test_scores_by_depth():
     gold, parsed = read_treebank(KOREAN_SAMPLE)[1:2], read_treebank(KOREAN_SAMPLE)[1:2]
     assert [word.head for word in gold[0]] == [4, 3, 4, 0, 4]
-    parsed[0][1].head = 4
-    counts = {name: vars(m) for name, m in score(gold, parsed).by_depth.items()}
-    assert counts == {
-        "root": {"gold": 1, "predicted": 1, "correct": 1},
-        "1": {"gold": 3, "predicted": 4, "correct": 3},
-        "2": {"gold": 1, "predicted": 0, "correct": 0},
-    }
+    parsed[0][2].head = 1  # the word below it is now deeper, but still has the right head
+    assert score(gold, parsed).las_by_depth == pytest.approx({"root": 100, "1": 200 / 3, "2": 100})
 
 
 def test_sentences_are_not_scored_against_themselves():

@@ -1,0 +1,36 @@
+"""What learning twenty corrected sentences does to a shipped model's test score.
+
+python benchmarks/corrections.py
+
+Three runs of dev sentences stand in for a user's corrections.
+"""
+
+from harness import markdown
+
+import khasi_chunker
+import korean_parser
+
+CORRECTED = 20
+MODELS = {
+    "ud": (korean_parser, korean_parser.read_treebank, "ud-korean-gsd", "las"),
+    "khasi": (khasi_chunker, khasi_chunker.read_corpus, "khasi-news", "f1"),
+}
+
+
+def main() -> None:
+    table = {}
+    for name, (package, read, corpus, measure) in MODELS.items():
+        base, dev, test = package.load(name), read(f"{corpus}:dev"), read(f"{corpus}:test")
+        for start in (40, 140, 240):
+            corrections = dev[start : start + CORRECTED]
+            tuned = package.train(corrections, start_from=base, progress=False)
+            table[f"`{name}`, from dev sentence {start + 1}"] = {
+                f"{part}, {when}": getattr(package.evaluate(sentences, model), measure)
+                for part, sentences in (("corrections", corrections), ("test", test))
+                for when, model in (("before", base), ("after", tuned))
+            }
+    print(markdown(table))
+
+
+if __name__ == "__main__":
+    main()
