@@ -29,6 +29,7 @@ QUICK = replace(
     embedding_width=32,
     encoder_units=48,
     encoder_depth=1,
+    decoder_units=96,
     arc_units=64,
     label_units=32,
     dropout=0.1,

@@ -69,9 +69,10 @@ PAPER = Settings(
     decoder="stack-pointer",
     max_new_features=None,
     embedding_width=64,
+    feature_dropout=0.15,
     residual=False,
-    arc_units=256,
-    label_units=128,
-    schedule=Schedule(word_budget=1_800_000, learning_rate=3e-3, weight_decay=0.05),
+    decoder_units=128,
+    dropout=0.3,
+    schedule=Schedule(word_budget=1_800_000, batch_words=750, learning_rate=5e-3, weight_decay=0.1),
 )
 PRESETS = {"best": BEST, "paper": PAPER}

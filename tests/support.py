@@ -28,6 +28,8 @@ OVERFIT = {
 
 def tiny_parser_settings(preset, **changes):
     sizes = {"encoder_units": 24, "encoder_depth": 1, "arc_units": 32, "label_units": 24}
+    if preset == "paper":
+        sizes["decoder_units"] = 48
     return replace(getattr(korean_parser, preset.upper()), **{**OVERFIT, **sizes, **changes})
 
 

@@ -10,16 +10,13 @@ from build import treebanks
 
 import korean_parser
 
-# The paper's network at half the width, so that it takes little room in the wheel.
+# The preset with half its embeddings and encoder, so that it takes little room in the wheel.
 SETTINGS = replace(
     korean_parser.PAPER,
     embedding_width=32,
     encoder_units=64,
-    arc_units=128,
-    label_units=64,
     max_new_features=3000,
     dropout=0.2,
-    feature_dropout=0.15,
     schedule=korean_parser.Schedule(32, learning_rate=6e-3, weight_decay=0.05),
 )
 
