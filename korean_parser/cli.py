@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import tee
 
 from korean_parser.evaluation.scoring import evaluate
 from korean_parser.experiments import DEFAULT_CORPUS
@@ -11,8 +12,8 @@ from korean_parser.formats.output import FORMATS_BY_SUFFIX, TABLES, WRITERS, wri
 from korean_parser.parser import load
 from korean_parser.replication import replicate
 from korean_parser.sentence import Sentence, split_sentences
+from korean_parser.text.splitting import Splitter
 from korean_parser.text.taggers import TAGGERS
-from korean_parser.text.tokens import TOKENIZERS, eojeol_spans
 from korean_parser.training import train
 from parsing_core.cli import options
 from parsing_core.cli.options import Arguments
@@ -29,6 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = options.add_commands(parser)
     layouts, formats = ["text", "lines", "tokens", "treebank"], [*WRITERS, *TABLES]
     parsing = options.add_prediction(commands, "parse", "parse Korean", layouts, formats)
+    parsing.add_argument("--keep-spacing", action="store_true", help="add no missing space")
     parsing.set_defaults(run=_parse)
     options.add_training(commands).set_defaults(run=_train)
     scoring = options.add_evaluation(commands)
@@ -51,21 +53,24 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parse(args: Arguments) -> None:
     check_options(args)
     name = choose_format(args.format, args.output, FORMATS_BY_SUFFIX, default="tree")
-    parser = load(args.model, args.threads, beam=args.beam)
-    read = partial(_read, tokenizer=parser.scheme.tokenizer)
+    parser = load(args.model, args.threads, keep_spacing=args.keep_spacing, beam=args.beam)
+    read = partial(_read, splitter=Splitter(parser.scheme.tokenizer, args.keep_spacing))
     results = analysed(args, LEGACY_ENCODING, LAYOUTS_BY_SUFFIX, read, parser.parse_sentences)
     write(results, name, args.output)
 
 
-def _read(file: TextFile, layout: str, tokenizer: str) -> Iterator[Sentence]:
+def _read(file: TextFile, layout: str, splitter: Splitter) -> Iterator[Sentence]:
     if layout == "treebank":
         yield from stream_treebank(file)
     elif layout == "text":
-        yield from split_sentences(file.chunks(), tokenizer)
+        yield from split_sentences(file.chunks(), splitter.tokenizer, splitter.keep_spacing)
     else:
-        tokenize = eojeol_spans if layout == "tokens" else TOKENIZERS[tokenizer]
-        for number, line in file.numbered_lines():
-            if spans := tokenize(line):
+        if layout == "tokens":
+            splitter = Splitter("eojeol", keep_spacing=True)
+        numbered, ahead = tee(file.numbered_lines())
+        tokens = splitter.lines(line for _, line in ahead)
+        for (number, line), spans in zip(numbered, tokens, strict=True):
+            if spans:
                 sentence = Sentence.from_spans(line, spans)
                 sentence.source = f"{file}, line {number}"
                 yield sentence

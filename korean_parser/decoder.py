@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from korean_parser.calibration import Calibration
 from korean_parser.features import FEATURES
 from korean_parser.scheme import Scheme
 from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
+from korean_parser.text.lemmas import apply_edit, likeliest_lemma
 from korean_parser.text.own_features import OwnFeatures, WordFeatures
 from parsing_core.batching import Arrays
 from parsing_core.runtime.method import Method
@@ -45,7 +47,8 @@ class Decoder(Method[Sentence]):
 
     @property
     def vocabularies(self) -> dict[str, Vocabulary]:
-        return {**self.features.vocabularies, "labels": self.scheme.labels, **self.scheme.tags}
+        classes = {"labels": self.scheme.labels, "edits": self.scheme.edits, **self.scheme.tags}
+        return {**self.features.vocabularies, **classes}
 
     def learn(self, sentences: Sequence[Sentence]) -> None:
         self.features.learn(sentences)
@@ -65,7 +68,10 @@ class Decoder(Method[Sentence]):
 
     @abstractmethod
     def decode(self, network: Network, batch: Arrays) -> Arrays:
-        """For each word: its `heads` (an id, or 0), `labels`, `confidence`, and any tags' ids."""
+        """For each word: its `heads` (an id, or 0), `labels`, `confidence`, and any tags' ids.
+
+        A decoder that predicts lemmas adds the scores of the `edits`.
+        """
 
     def annotate(self, network: Network, batch: Arrays, sentences: Sequence[Sentence]) -> None:
         parses = self.decode(network, batch)
@@ -89,3 +95,14 @@ class Decoder(Method[Sentence]):
                     word.upos = upos
                 if word.xpos == "_":
                     word.xpos = xpos
+        if "edits" in parses:
+            self._fill_lemmas(sentences, parses["edits"])
+
+    def _fill_lemmas(self, sentences: Sequence[Sentence], scores: NDArray) -> None:
+        edits, best = self.scheme.edits.items, self.scheme.edits.names(scores.argmax(axis=-1))
+        for row, sentence in enumerate(sentences):
+            for word, edit in zip(sentence.words, best[row], strict=False):
+                if word.lemma == "_":
+                    word.lemma = apply_edit(word.form, edit) or likeliest_lemma(
+                        word.form, edits, scores[row, word.id - 1]
+                    )

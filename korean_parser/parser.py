@@ -12,6 +12,7 @@ from korean_parser.paper.decoding import StackPointer, Step
 from korean_parser.sentence import Sentence, split_sentences
 from korean_parser.settings import Settings
 from korean_parser.text.own_features import WordFeatures
+from korean_parser.text.splitting import Splitter
 from parsing_core.checks import check_length
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
@@ -29,6 +30,7 @@ class Parser(Analyser[Sentence]):
 
     window_words = 30_000
     batch_words = 1200
+    keep_spacing = False
 
     def __init__(self, decoder: Decoder) -> None:
         super().__init__(decoder)
@@ -48,12 +50,17 @@ class Parser(Analyser[Sentence]):
         return next(self.analyse([Sentence.from_tokens(tokens)]))
 
     def parse_sentences(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """Replace heads and labels in place, and fill the POS fields that are `_`."""
+        """Replace heads and labels in place, and fill the lemma and POS fields that are `_`."""
         return self.analyse(sentences)
 
     def split(self, text: str) -> Iterator[Sentence]:
         """Unparsed sentences, with tokens as this model's treebank has them."""
-        return split_sentences([text], self.scheme.tokenizer)
+        return split_sentences([text], self.scheme.tokenizer, self.keep_spacing)
+
+    def split_texts(self, texts: Iterable[str]) -> Iterator[list[Sentence]]:
+        """As `split` for each text, but short ones go through the segmenter together."""
+        for pieces in Splitter(self.scheme.tokenizer, self.keep_spacing).texts(texts):
+            yield [Sentence.from_spans(*piece) for piece in pieces]
 
     def trace(self, sentence: str | Sentence) -> list[Step]:
         """The stack, pointer distribution and action at each greedy step of a `paper` model."""
@@ -85,11 +92,13 @@ def load(
     model: PathLike = "ud",
     threads: int = 1,
     *,
+    keep_spacing: bool = False,
     beam: int = 1,
     word_features: WordFeatures | None = None,
 ) -> Parser:
     """Open a shipped model (`ud`, `sejong` or `paper-demo`), or a folder that `train` wrote.
 
+    With `keep_spacing`, no word is cut where a space seems to be missing.
     A `paper` model keeps `beam` candidates at each step. One that was trained with
     `word_features` needs the same functions again.
     """
@@ -107,4 +116,5 @@ def load(
         raise InputError(f"{model} finds its best tree without a beam; leave the beam out")
     parser = Parser(decoder)
     parser.network = saved.network(decoder.network_module, threads)
+    parser.keep_spacing = keep_spacing
     return parser

@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from korean_parser.sentence import Sentence
+from korean_parser.text.lemmas import find_edit
 from parsing_core.vocabulary import Labels
 
 TAG_FIELDS = ("upos", "xpos")
 MAX_NEW_TAGS = 300  # XPOS strings are sequences of morpheme tags, with a very long tail
+MAX_NEW_EDITS = 200  # these give the lemmas of over 99% of words
 UD_RELATIONS = """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det
     discourse dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan
     parataxis punct reparandum root vocative xcomp""".split()
@@ -28,6 +30,7 @@ class Scheme:
     arc_labels: list[str] = field(default_factory=list)
     head_final: bool = True  # every head lies to the right of its word, as in Sejong and KLUE
     tokenizer: str = ""
+    edits: Labels = field(default_factory=Labels)  # that make lemmas out of forms
 
     def learn(self, sentences: Sequence[Sentence]) -> None:
         """Add what these sentences show to what is known."""
@@ -40,6 +43,9 @@ class Scheme:
             counts = Counter(getattr(word, name) for word in words)
             del counts["_"]
             tags.grow(counts, most=MAX_NEW_TAGS)
+        edits = Counter(find_edit(word.form, word.lemma, word.xpos) for word in words)
+        del edits["_"]
+        self.edits.grow(edits, most=MAX_NEW_EDITS)
         self.root_labels = sorted({*self.root_labels, *(w.label for w in labelled if not w.head)})
         self.arc_labels = sorted({*self.arc_labels, *(w.label for w in labelled if w.head)})
         self.head_final &= all(not word.head or word.head > word.id for word in words)
@@ -84,9 +90,11 @@ class Scheme:
     def to_dict(self) -> dict[str, Any]:
         plain = ("root_labels", "arc_labels", "head_final", "tokenizer")
         tags = {name: tags.items for name, tags in self.tags.items()}
-        return {"labels": self.labels.items, "tags": tags, **{n: getattr(self, n) for n in plain}}
+        classes = {"labels": self.labels.items, "tags": tags, "edits": self.edits.items}
+        return classes | {name: getattr(self, name) for name in plain}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Scheme":
         tags = {name: Labels(items) for name, items in saved["tags"].items()}
-        return cls(**{**saved, "labels": Labels(saved["labels"]), "tags": tags})
+        labels, edits = Labels(saved["labels"]), Labels(saved.get("edits", ()))
+        return cls(**{**saved, "labels": labels, "tags": tags, "edits": edits})

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import TYPE_CHECKING
 
-from korean_parser.text.sentence_ends import sentence_ends
-from korean_parser.text.tokens import TOKENIZERS
+from korean_parser.text.splitting import Splitter, passages
 from korean_parser.views import conllu, drawing, phrases
+from korean_parser.views.clauses import Clause, find_clauses
 from korean_parser.word import Word
 from parsing_core.checks import checked_tokens
-from parsing_core.running_text import pieces
 from parsing_core.svg import Glosses, Svg
 
 if TYPE_CHECKING:
@@ -75,9 +75,9 @@ class Sentence:
         return Sentence(words, self.text, self.start, source=self.source)
 
     @property
-    def clauses(self) -> list[phrases.Clause]:
-        """Each predicate, with its subject and object where the sentence states them."""
-        return phrases.clauses(self.words, self._text_between)
+    def clauses(self) -> list[Clause]:
+        """Each predicate, with the arguments that the sentence states."""
+        return find_clauses(self.words, self._text_between)
 
     @property
     def noun_phrases(self) -> list[phrases.Phrase]:
@@ -108,6 +108,7 @@ class Sentence:
                 "confidence": w.confidence,
                 "start": w.start,
                 "end": w.end,
+                "lemma": w.lemma,
             }
             for w in self.words
         ]
@@ -125,10 +126,12 @@ class Sentence:
         return drawing.terminal_tree(self.words, self.text)
 
 
-def split_sentences(chunks: Iterable[str], tokenizer: str = "ud") -> Iterator[Sentence]:
+def split_sentences(
+    chunks: Iterable[str], tokenizer: str = "ud", keep_spacing: bool = False
+) -> Iterator[Sentence]:
     """Unparsed sentences of the joined chunks, with offsets into the text as given."""
-    for text, spans, start in pieces(chunks, sentence_ends, TOKENIZERS[tokenizer]):
-        yield Sentence.from_spans(text, spans, start)
+    for pieces in Splitter(tokenizer, keep_spacing).sentences(passages(chunks)):
+        yield from starmap(Sentence.from_spans, pieces)
 
 
 def draw(

@@ -50,15 +50,21 @@ def _between(text: str, cuts: list[int], offset: int) -> Iterator[tuple[int, str
 def pieces(
     chunks: Iterable[str], ends: Splitter, tokenize: Callable[[str], list[Span]]
 ) -> Iterator[tuple[str, list[Span], int]]:
-    """Each sentence's text, tokens and offset. An endless sentence comes in several pieces."""
+    """Each sentence's text, tokens and offset."""
     for offset, text in sentence_texts(chunks, ends):
-        spans = tokenize(text)
-        for first in range(0, len(spans), PIECE_WORDS):
-            piece = spans[first : first + PIECE_WORDS]
-            start, end = piece[0][0], piece[-1][1]
-            if start:
-                piece = [(a - start, b - start) for a, b in piece]
-            yield text[start:end], piece, offset + start
+        yield from short_pieces(text, tokenize(text), offset)
+
+
+def short_pieces(
+    text: str, spans: list[Span], offset: int
+) -> Iterator[tuple[str, list[Span], int]]:
+    """One sentence from its first token to its last, in several pieces if it is endless."""
+    for first in range(0, len(spans), PIECE_WORDS):
+        piece = spans[first : first + PIECE_WORDS]
+        start, end = piece[0][0], piece[-1][1]
+        if start:
+            piece = [(a - start, b - start) for a, b in piece]
+        yield text[start:end], piece, offset + start
 
 
 def short_line(text: str, end: int, limit: int) -> str | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from korean_parser.decoder import Decoder
 from korean_parser.sentence import Sentence
+from korean_parser.text.lemmas import find_edit
 from korean_parser.trees import best_trees
 from parsing_core.batching import Arrays, Example
 from parsing_core.runtime.network import Network
@@ -29,6 +30,9 @@ class HeadSelection(Decoder):
         targets = super().targets(sentences)
         for name, tags in self.tags.items():
             targets[name] = tags.ids(getattr(word, name) for word in words)
+        if self.scheme.edits.items:
+            edits = (find_edit(word.form, word.lemma, word.xpos) for word in words)
+            targets["edits"] = self.scheme.edits.ids(edits)
         return targets
 
     def teach(self, inputs: Arrays, targets: Arrays) -> Example:
@@ -55,4 +59,5 @@ class HeadSelection(Decoder):
             "labels": self.scheme.best_labels(scores["labels"], is_root),
             "confidence": 1 / np.exp(np.minimum(arcs - chosen, 50)).sum(axis=-1),
             **{name: scores[name].argmax(axis=-1) for name in self.tags},
+            **({"edits": scores["edits"]} if "edits" in scores else {}),
         }

@@ -41,10 +41,17 @@ def build(
         hidden = keras.layers.Dense(TAG_UNITS, "relu", name="tag_hidden")(states)
         for name, tags in decoder.tags.items():
             outputs[name] = keras.layers.Dense(len(tags), name=name)(hidden)  # (B, N, tags)
+
+    # So are lemmas, each as an edit to its word's spelling.
+    if edits := len(decoder.scheme.edits):
+        hidden = keras.layers.Dense(TAG_UNITS, "relu", name="edit_hidden")(states)
+        outputs["edits"] = keras.layers.Dense(edits, name="edits")(hidden)  # (B, N, edits)
     return keras.Model({**inputs, "mask": mask, "heads": heads}, outputs, name="korean_parser")
 
 
 def losses(decoder: HeadSelection, model: keras.Model) -> Losses:
-    tag_weights = dict.fromkeys(decoder.tags, decoder.settings.tag_weight)
-    weights = {"arcs": 1.0, "labels": 1.0, **tag_weights}
-    return {name: (WordLoss(), weight) for name, weight in weights.items()}
+    tag_weight = decoder.settings.tag_weight
+    return {
+        name: (WordLoss(), 1.0 if name in ("arcs", "labels") else tag_weight)
+        for name in model.output
+    }

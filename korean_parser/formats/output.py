@@ -5,13 +5,11 @@ from itertools import tee
 from typing import TextIO
 
 from korean_parser.sentence import Sentence, draw
-from korean_parser.views.phrases import Phrase
+from korean_parser.views import clauses
 from parsing_core.cli.output import Origin, json_line, text_output, with_origins, write_table
 
 Results = Iterable[tuple[Origin, Sentence]]
 Rows = Iterator[list[object]]
-_ROLES = ("predicate", "subject", "object")
-_OFFSETS = [f"{role}_{edge}" for role in _ROLES for edge in ("start", "end")]
 
 
 def write_trees(results: Results, stream: TextIO) -> None:
@@ -37,12 +35,7 @@ def write_svg(results: Results, stream: TextIO) -> None:
 
 
 def clause_rows(sentence: Sentence) -> Rows:
-    for clause in sentence.clauses:
-        parts: list[Phrase | None] = [getattr(clause, role) for role in _ROLES]
-        texts = [part and part.text for part in parts]
-        bare = [part and part.bare for part in parts[1:]]
-        edges = [n for p in parts for n in ((p.start, p.end) if p else (None, None))]
-        yield [*texts, *bare, *edges]
+    return (clause.row(sentence.text) for clause in sentence.clauses)
 
 
 def phrase_rows(sentence: Sentence) -> Rows:
@@ -57,7 +50,7 @@ WRITERS: dict[str, Callable[[Results, TextIO], None]] = {
     "svg": write_svg,
 }
 TABLES = {
-    "clauses": ([*_ROLES, "subject_bare", "object_bare", *_OFFSETS], clause_rows),
+    "clauses": (clauses.COLUMNS, clause_rows),
     "phrases": (["phrase", "bare", "start", "end"], phrase_rows),
 }
 FORMATS_BY_SUFFIX = {

@@ -1,6 +1,9 @@
 """Split a sentence into tokens as the treebanks do."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
 
 from parsing_core.running_text import Span
 
@@ -33,6 +36,8 @@ _TOKEN = re.compile(
 )
 _EOJEOL = re.compile(rf"[^\s{INVISIBLE}](?:\S*[^\s{INVISIBLE}])?")
 
+_EMOTICON = re.compile(r"[ㅋㅎㅠㅜㄷㅡ][ㄱ-ㅣ]*")
+
 
 def token_spans(text: str) -> list[Span]:
     """GSD's tokens: punctuation is split off, except inside numbers, names and addresses."""
@@ -42,6 +47,28 @@ def token_spans(text: str) -> list[Span]:
 def eojeol_spans(text: str) -> list[Span]:
     """Sejong's and KLUE's tokens: whatever stands between spaces."""
     return [match.span() for match in _EOJEOL.finditer(text)]
+
+
+def emoticon_edges(text: str) -> list[int]:
+    """Where ㅋㅋ or ㅠㅠ touches a word, so that it needs a cut to be a token of its own."""
+    edges = []
+    for match in _EMOTICON.finditer(text):
+        start, end = match.span()
+        if re.search(r"[^\W_ㄱ-ㅣ][.,?!~…^;]*$", text[max(0, start - 12) : start]):
+            edges.append(start)
+        if re.match("[가-힣]", text[end : end + 1]) and end - start > 1:  # but ㅎ은 is a word
+            edges.append(end)
+    return edges
+
+
+def cut_spans(spans: list[Span], cuts: Sequence[int]) -> list[Span]:
+    """The same tokens, parted at each of these sorted offsets that falls inside one."""
+    if not cuts:
+        return spans
+    parts: list[Span] = []
+    for start, end in spans:
+        parts += pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end])
+    return parts
 
 
 TOKENIZERS = {"ud": token_spans, "eojeol": eojeol_spans}

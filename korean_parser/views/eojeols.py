@@ -4,13 +4,17 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from korean_parser.text.lemmas import plain, treebank_lemma
 from korean_parser.word import Word
+from parsing_core.errors import InputError
 
 NOUN_TAGS = ("NN", "NP", "NR", "SL", "SH", "SN", "XSN")
 PREDICATE_TAGS = ("VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA")
 _MARK_TAGS = ("SF", "SP", "SS", "SE", "SO", "_")
-_MARKS = ".,?!…~^*;:·\"'`“”‘’()[]<>《》〈〉「」『』"
+_LETTER = re.compile(r"[^\W_ㄱ-ㅣ]")
+_MARKS = ".,?!…~^*/;:·\"'`“”‘’()[]<>《》〈〉「」『』"
 _BRACKETS = dict(zip("([<《〈「『", ")]>》〉」』", strict=True))
 
 
@@ -22,21 +26,46 @@ class Eojeol:
     head: "Eojeol | None" = None
     children: list["Eojeol"] = field(default_factory=list)
 
-    @property
+    @cached_property
     def text(self) -> str:
         return unicodedata.normalize("NFC", "".join(word.form for word in self.words))
 
-    @property
+    @cached_property
     def tags(self) -> list[str]:
         """Morpheme tags, without those of punctuation. An emoticon such as ㅠㅠ has none."""
-        if not re.search(r"[^\W_ㄱ-ㅣ]", self.text):
+        if not _LETTER.search(self.text):
             return []
         tags = [tag for word in self.words for tag in word.xpos.split("+")]
         return [tag for tag in tags if tag not in _MARK_TAGS]
 
     @property
+    def last_word(self) -> Word:
+        """The last token that is no punctuation."""
+        return next((w for w in reversed(self.words) if _LETTER.search(w.form)), self.words[-1])
+
+    @cached_property
+    def letters(self) -> str:
+        """The text without the punctuation around it."""
+        return plain(self.text)
+
+    @property
+    def lemma(self) -> str | None:
+        """That of its first token with letters, if the model or the treebank gives lemmas."""
+        first = next((w for w in self.words if _LETTER.search(w.form)), self.words[0])
+        return treebank_lemma(first.lemma, first.xpos)
+
+    @property
     def is_predicate(self) -> bool:
         return any(tag in PREDICATE_TAGS for tag in self.tags)
+
+    @property
+    def is_adjective(self) -> bool:
+        """Nouns in -적 with the copula count too, as 감동적인."""
+        return "VA" in self.tags or "XSA" in self.tags or self.tags[-3:-1] == ["XSN", "VCP"]
+
+    @property
+    def is_determiner(self) -> bool:
+        return len(self.tags) == 1 and self.tags[0].startswith("MM")
 
     @property
     def is_noun(self) -> bool:
@@ -50,11 +79,12 @@ class Eojeol:
 
 
 def eojeols(words: Sequence[Word]) -> list[Eojeol]:
+    if all(word.xpos == "_" for word in words):
+        raise InputError("clauses and phrases need a model that predicts POS tags")
     nodes: list[Eojeol] = []
     node_of: dict[int | None, Eojeol] = {}
     for word in words:
-        previous = nodes[-1].words[-1] if nodes else None
-        if not previous or previous.end != word.start or previous.form == ",":
+        if not nodes or _begins_eojeol(word, nodes[-1].words[-1]):
             nodes.append(Eojeol(len(nodes), []))
         nodes[-1].words.append(word)
         node_of[word.id] = nodes[-1]
@@ -65,6 +95,14 @@ def eojeols(words: Sequence[Word]) -> list[Eojeol]:
         if node.head:
             node.head.children.append(node)
     return nodes
+
+
+def _begins_eojeol(word: Word, previous: Word) -> bool:
+    """After a space, or where one is missing. Only punctuation parts the tokens of one eojeol."""
+    if previous.end != word.start:
+        return True
+    last = previous.form[-1]
+    return word.form[0].isalnum() and (last.isalnum() or last in ".,?!…~^;")
 
 
 def without_marks(text: str) -> tuple[int, int]:

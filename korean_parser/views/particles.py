@@ -1,5 +1,9 @@
-"""Take the particles off a noun, so that 방이, 방은 and 방에서는 all count as 방."""
+"""Take the particles off a noun, so that 방이, 방은 and 방에서는 all count as 방.
 
+This serves where no lemma does: a model that predicts none, or a verb made a noun, as 먹기가.
+"""
+
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -19,6 +23,9 @@ _PARTICLES = {
     "JX": "이야말로 야말로 이라도 이나마 이든지 까지 부터 마저 조차 마다 밖에 대로 라도 든지 "
     "이나 이란 이야 은 는 도 만 뿐 나 란 야 요",
 }
+_COPULA = re.compile(
+    r"(?<=.)(?:입니|이었|이에|이라|이다|이고|이며|이지|이네|이어|이죠|였|예요|인데).*|(?<=.)[인임다]$"
+)
 _AFTER_CONSONANT = ("이", "은", "을", "과", "으", "아")
 _AFTER_VOWEL = ("가", "는", "를", "와", "나", "랑", "며", "라", "란", "야")
 _CONTRACTED = {
@@ -32,6 +39,8 @@ _CONTRACTED = {
 
 def without_particles(word: str, tags: Sequence[str]) -> str:
     """`word` is in NFC, and `tags` are its morphemes' tags. They tell 고양이 from 방이."""
+    if "VCP" in tags and "ETN" not in tags:
+        return _COPULA.sub("", word)
     particle_tags = list(takewhile(lambda tag: tag.startswith("J"), reversed(tags)))
     if particle_tags and word in _CONTRACTED:
         return _CONTRACTED[word]

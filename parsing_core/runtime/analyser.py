@@ -39,6 +39,9 @@ class Analyser(ABC, Generic[S]):
     def split(self, text: str) -> Iterator[S]:
         """The sentences of running text, not yet analysed."""
 
+    def split_texts(self, texts: Iterable[str]) -> Iterator[list[S]]:
+        return (list(self.split(text)) for text in texts)
+
     @abstractmethod
     def description(self) -> saving.Description:
         """All that is saved beside the network, as plain values."""
@@ -58,7 +61,7 @@ class Analyser(ABC, Generic[S]):
 
     def analyse_texts(self, texts: Iterable[object]) -> Iterator[list[S]]:
         """Analyse many texts in shared batches, and give each text its own sentences back."""
-        split_texts = (list(self.split(text)) for text in checked_texts(texts))
+        split_texts = self.split_texts(checked_texts(texts))
         for window in windows(split_texts, lambda text: sum(map(len, text)), self.window_words):
             results = self.analyse(chain.from_iterable(window))
             for sentences in window:

@@ -1,68 +1,71 @@
-"""Rebuild a shipped Korean model. Run it again after an interruption, and it goes on.
+"""Teach a shipped Korean model. Run it again after an interruption, and it goes on.
 
-    python recipes/korean/build.py ud RAW_TEXT --work runs/korean --out korean_parser/models/ud
+    python recipes/korean/build.py ud DATA --work runs/korean --start-from ud --out runs/ud
 
-A teacher learns from the treebanks, and labels raw text in both conventions. `ud` learns from
-those labels and GSD. `sejong` starts from that network, and learns from its own labels and KLUE.
+A teacher learns from the treebanks, and labels raw text in both conventions. The model learns from
+those labels and from its treebank: GSD for `ud`, and KLUE for `sejong`.
 """
 
 import argparse
+import re
 from dataclasses import replace
-from functools import cache
-from itertools import chain
 from pathlib import Path
 
-from texts import HeldOut, Texts
+from sources import kiwi, raw_sentences, treebanks
+from texts import Texts
 
 import korean_parser
-from korean_parser import BEST, Schedule, Sentence, read_treebank
-from korean_parser.text.tokens import TOKENIZERS
+from korean_parser import BEST, Parser, Schedule, Sentence, read_treebank
+from korean_parser.text.lemmas import dictionary_form
+from korean_parser.text.tokens import TOKENIZERS, cut_spans, emoticon_edges
 from parsing_core.files.writing import whole_file
+from parsing_core.runtime.network import Network
 
 SHARDS = 32
 TOKENS = {"ud": "ud", "sejong": "eojeol"}
+VERB = "V[VAX]|VCN|XS[VA]"
 # Millions of labelled words need much less regularisation than one small treebank.
 STUDENT = replace(
     BEST, min_count=6, feature_dropout=0.05, rare_dropout=0.3, dropout=0.12, tag_weight=0.4
 )
-SETTINGS = {
-    "ud": replace(
-        STUDENT, schedule=Schedule(12, batch_words=2000, learning_rate=4e-3, weight_decay=0.05)
-    ),
-    "sejong": replace(
-        STUDENT,
-        max_new_features=600,
-        schedule=Schedule(4, batch_words=2000, learning_rate=2.5e-3, weight_decay=0.05),
-    ),
-}
+FROM_NOTHING = replace(
+    STUDENT, schedule=Schedule(12, batch_words=2000, learning_rate=4e-3, weight_decay=0.05)
+)
+GOING_ON = replace(
+    STUDENT,
+    max_new_features=5000,
+    schedule=Schedule(6, batch_words=2000, learning_rate=2e-3, weight_decay=0.05),
+)
 GOLD_REPEATS = {"ud": 3, "sejong": 4}
-
-
-@cache
-def treebanks() -> tuple[dict[str, list[Sentence]], dict[str, list[Sentence]], HeldOut]:
-    """Training and dev sentences, and a filter for what must never be trained on.
-
-    KLUE's dev file is our test set, so 100 of its training sentences serve as dev. GSD's train
-    file repeats 113 of its test sentences, so the treebanks are filtered like any other text.
-    """
-    klue = read_treebank("klue-dp:first-1000")
-    dev = {"ud": read_treebank("ud-korean-gsd:dev"), "sejong": klue[900:]}
-    others = ("ud-korean-gsd:test", "ud-korean-kaist:dev", "ud-korean-kaist:test", "klue-dp:test")
-    held_out = HeldOut(chain(*dev.values(), *map(read_treebank, others)))
-    whole = {
-        "ud": read_treebank("ud-korean-gsd"),
-        "sejong": klue[:900],
-        "kaist": read_treebank("ud-korean-kaist"),
-    }
-    train = {task: [s for s in whole[task] if s.text not in held_out] for task in whole}
-    return train, dev, held_out
 
 
 def shard_path(work: Path, task: str, index: int) -> Path:
     return work / f"{task}-{index:03}.conllu"
 
 
-def label(raw: Path, work: Path, indices: range) -> None:
+def in_both_conventions(text: str) -> list[Sentence]:
+    cuts = emoticon_edges(text)
+    tokens = [cut_spans(TOKENIZERS[kind](text), cuts) for kind in TOKENS.values()]
+    return [Sentence.from_spans(text, spans) for spans in tokens]
+
+
+def add_morphology(views: list[Sentence]) -> None:
+    """Give the words of one text Kiwi's lemmas, and its tags where the teacher has none to fit.
+
+    The teacher knows only the treebanks' tag sequences, which lack words run together, as 볼수있다.
+    """
+    morphemes = kiwi().tokenize(views[0].text)
+    for word in (word for view in views for word in view):
+        own = [m for m in morphemes if word.start <= m.start < word.end]
+        if own and own[0].start == word.start and own[-1].end <= word.end:
+            word.lemma = dictionary_form([m.form for m in own], [m.tag for m in own])
+            tags = "+".join(re.sub("-.*|(?<=SS)[OC]", "", m.tag) for m in own)
+            has_lost_verb = re.search(VERB, tags) and not re.search(VERB, word.xpos)
+            if has_lost_verb or re.search(r"^MAG\+V[VA]|ETM\+NNB", tags):
+                word.xpos = tags
+
+
+def label(data: Path, work: Path, indices: range) -> None:
     missing = [i for i in indices if not all(shard_path(work, t, i).exists() for t in TOKENS)]
     if not missing:
         return
@@ -72,14 +75,13 @@ def label(raw: Path, work: Path, indices: range) -> None:
     train, dev, held_out = treebanks()
     encode = Encoder()
     teacher = train_teacher(train, dev, encode, work / "teacher.pt")
-    texts = Texts(raw, train["ud"], train["kaist"], held_out)
+    texts = Texts(raw_sentences(data, work), train["ud"], held_out)
     for index in missing:
-        views = [
-            encode([Sentence.from_spans(text, TOKENIZERS[kind](text)) for kind in TOKENS.values()])
-            for text in texts.shard(index)
-        ]
+        views = [encode(in_both_conventions(text)) for text in texts.shard(index)]
         by_task = {task: [view[i] for view in views] for i, task in enumerate(TOKENS)}
         annotate(teacher, by_task)
+        for examples in views:
+            add_morphology([example.sentence for example in examples])
         for task, examples in by_task.items():
             with whole_file(shard_path(work, task, index)) as path:
                 path.write_text(
@@ -88,17 +90,28 @@ def label(raw: Path, work: Path, indices: range) -> None:
         print(f"labelled shard {index + 1} of {SHARDS}", flush=True)
 
 
-def student(task: str, work: Path) -> Path:
+def student(task: str, work: Path, start: str | None) -> Parser:
+    train, dev, _ = treebanks()
     out = work / f"student-{task}"
     if not out.exists():
-        start = student("ud", work) if task == "sejong" else None
-        train, dev, _ = treebanks()
-        taught = [
-            s for index in range(SHARDS) for s in read_treebank(shard_path(work, task, index))
-        ]
+        taught = [s for i in range(SHARDS) for s in read_treebank(shard_path(work, task, i))]
+        for_choosing = dev[task]
+        if task == "sejong":
+            # 100 sentences are too few to choose an epoch by, so some of the teacher's join them.
+            for_choosing, taught = for_choosing + taught[:3000:2], taught[1:3000:2] + taught[3000:]
+            for word in (word for sentence in train[task] for word in sentence):
+                word.lemma = (
+                    "_"  # KLUE's train file takes words too far apart: 지난해 is 지나+ㄴ+해
+                )
         corpus = taught + train[task] * GOLD_REPEATS[task]
-        korean_parser.train(corpus, dev[task], out=out, preset=SETTINGS[task], start_from=start)
-    return out
+        settings = GOING_ON if start else FROM_NOTHING
+        korean_parser.train(corpus, for_choosing, out=out, preset=settings, start_from=start)
+    parser = korean_parser.load(out)
+    # Weights in half precision parse as well, and compress to little over half in the wheel.
+    parser.model.set_weights([w.astype("f2").astype(w.dtype) for w in parser.model.get_weights()])
+    parser.network = Network(parser.model, parser.network.module)
+    parser.calibrate(dev[task])
+    return parser
 
 
 def main() -> None:
@@ -106,12 +119,13 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("model", choices=TOKENS)
-    parser.add_argument("raw", type=Path, help="Korean prose, a paragraph a line; UTF-8, or .xz")
+    parser.add_argument("data", type=Path, help="the folder that the model card describes")
+    parser.add_argument("--start-from", help="a model to go on from (default: random weights)")
     parser.add_argument("--work", type=Path, required=True, help="keeps the finished stages")
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
-    label(args.raw, args.work, range(SHARDS))
-    korean_parser.load(student(args.model, args.work)).save(args.out)
+    label(args.data, args.work, range(SHARDS))
+    student(args.model, args.work, args.start_from).save(args.out)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ python recipes/korean/paper.py --out korean_parser/models/paper-demo
 import argparse
 from dataclasses import replace
 
-from build import treebanks
+from sources import treebanks
 
 import korean_parser
 

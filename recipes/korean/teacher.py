@@ -162,6 +162,10 @@ class Teacher(nn.Module):
         words = [word for example in batch for word in example.sentence.words]
         for word, position in zip(words, heads[mask].tolist(), strict=True):
             word.head = 0 if position + 1 == word.id else position + 1
-        for field, scores in head.classes(states, spaces, heads).items():
-            for word, index in zip(words, scores[mask].argmax(-1).tolist(), strict=True):
+        classes = {f: s[mask].float() for f, s in head.classes(states, spaces, heads).items()}
+        if "root" in head.ids["label"]:  # in UD, the root has that label, and no other word has
+            is_root = torch.tensor([word.head == 0 for word in words])
+            classes["label"][:, head.ids["label"]["root"]] = torch.where(is_root, 1e4, -1e4)
+        for field, scores in classes.items():
+            for word, index in zip(words, scores.argmax(-1).tolist(), strict=True):
                 setattr(word, field, head.values[field][index])

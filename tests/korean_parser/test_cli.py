@@ -55,6 +55,15 @@ def test_json_offsets_point_into_the_file(run, write):
     assert [text[w["start"] : w["end"]] for w in records[1]["words"]] == ["눈도", "온다", "."]
 
 
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [([], 4), (["--input", "lines"], 4), (["--input", "tokens"], 2), (["--keep-spacing"], 2)],
+)
+def test_missing_spaces_are_added_but_not_to_tokens(run, options, words):
+    output = run("parse", "--text", "가격이저렴하고 직원이친절해요", "--format", "json", *options)
+    assert len(json.loads(output)["words"]) == words
+
+
 @pytest.mark.parametrize(("layout", "lengths"), [("text", [3, 3]), ("lines", [6]), ("tokens", [4])])
 def test_given_sentences_and_tokens_are_not_split_again(run, layout, lengths):
     output = run("parse", "--text", "비가 온다. 눈도 온다.", "--input", layout, "--format", "json")

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from korean_parser import Sentence, Word, read_treebank
 from korean_parser.views.particles import without_particles
+from korean_parser.views.phrases import Phrase
 from tests.support import KOREAN_SAMPLE
 
 
@@ -12,6 +13,14 @@ def tree(items):
     return Sentence.from_words(
         [Word(i, f, xpos=x, head=int(h), label=label) for i, (f, x, h, label) in enumerate(rows, 1)]
     )
+
+
+def analysed(items):
+    """As `tree`, with each word's lemma as a fifth field."""
+    sentence = tree(" ".join(item.rpartition("/")[0] for item in items.split()))
+    for word, item in zip(sentence, items.split(), strict=True):
+        word.lemma = item.rpartition("/")[2]
+    return sentence
 
 
 def roles(sentence):
@@ -26,7 +35,7 @@ def roles(sentence):
     [
         (1, [("먹었다", "고양이", "생선")], ["고양이", "작은 생선"]),
         (6, [("만든", "언니", None), ("먹었다", None, "빵")], ["언니", "빵"]),
-        (8, [("무겁다", "가방", None)], ["선생님의 가방"]),
+        (8, [("무겁다", "선생님의 가방", None)], ["선생님의 가방"]),
         (9, [("샀다", "형", "사과와 배")], ["형", "사과", "배"]),
         (10, [("친절했다", "호텔 직원", None)], ["호텔 직원"]),
         (11, [("읽지 않았다", None, "책")], ["그 책"]),
@@ -73,6 +82,78 @@ def test_klue_conventions(items, clauses, phrases):
 
 
 @pytest.mark.parametrize(
+    ("items", "lemma", "negated"),
+    [
+        ("안/MAG/2/AP/안 맵다/VA+EF/0/VP/맵다", "맵다", True),
+        ("안매워요/MAG+VA+EF/0/VP/안맵다", "맵다", True),
+        ("못갔다/VV+EP+EF/0/VP/못가다", "가다", True),
+        ("맵지는/VA+EC+JX/2/VP/맵다 않다/VX+EF/0/VP/않다", "맵다", True),
+        ("맵지않다/VA+EC+VX+EF/0/VP/맵다", "맵다", True),
+        ("가지/VV+EC/2/VP/가다 마세요/VV+EF/0/VP/말다", "가다", True),
+        ("가지/VV+EC/3/VP/가다 못/MAG/3/AP/못 했다/VV+EP+EF/0/VP/하다", "가다", True),
+        ("갈/VV+ETM/2/VP_MOD/가다 수가/NNB+JKS/3/NP_SBJ/수 없다/VA+EF/0/VP/없다", "가다", True),
+        ("갈수/VV+ETM+NNB/2/NP_SBJ/가다 없다/VA+EF/0/VP/없다", "가다", True),
+        ("갈/VV+ETM/2/VP_MOD/가다 수밖에/NNB+JX/3/NP_SBJ/수 없다/VA+EF/0/VP/없다", "가다", False),
+        ("안/MAG/2/AP/안 갈수/VV+ETM+NNB/3/NP_SBJ/가다 없다/VA+EF/0/VP/없다", "가다", False),
+        ("없다/VA+EF/0/VP/없다", "없다", False),
+        ("실수없다/NNG+VA+EF/0/VP/실수없다", "실수없다", False),
+        ("안전하다/NNG+XSA+EF/0/VP/안전하다", "안전하다", False),
+        ("안타깝다/VA+EF/0/VP/안타깝다", "안타깝다", False),
+        ("못생겼다/VA+EP+EF/0/VP/못생기다", "못생기다", False),
+        ("끝마쳤다/VV+EP+EF/0/VP/끝마치다", "끝마치다", False),
+    ],
+)
+def test_predicates_have_a_lemma_and_a_polarity(items, lemma, negated):
+    [clause] = analysed(items).clauses
+    assert (clause.predicate_lemma, clause.negated) == (lemma, negated)
+
+
+@pytest.mark.parametrize(
+    ("items", "rows"),
+    [
+        (
+            "길이/NNG+JKS/3/nsubj/길 좁고/VA+EC/3/advcl/좁다 어둡다/VA+EF/0/root/어둡다",
+            [("좁다", "길", None, None), ("어둡다", "길", None, None)],
+        ),
+        (
+            "길이/NNG+JKS/2/nsubj/길 좁고/VA+EC/0/root/좁다 어둡다/VA+EF/2/conj/어둡다",
+            [("좁다", "길", None, None), ("어둡다", "길", None, None)],
+        ),
+        (
+            "길이/NNG+JKS/2/nsubj/길 좁아서/VA+EC/3/advcl/좁다 걸었다/VV+EP+EF/0/root/걷다",
+            [("좁다", "길", None, None), ("걷다", None, None, None)],
+        ),
+        (
+            "물이/NNG+JKS/3/nsubj/물 얼음이/NNG+JKC/3/nsubj/얼음 된다/VV+EF/0/root/되다",
+            [("되다", "물", None, "얼음")],
+        ),
+        ("이건/NP+JX/2/nsubj/이것 아니다/VCN+EF/0/root/아니다", [("아니다", "이것", None, None)]),
+        ("맛은/NNG+JX/2/nsubj/맛 최고/NNG/0/root/최고", [("최고", "맛", None, None)]),
+        (
+            "형은/NNG+JX/3/NP_SBJ/형 건강을/NNG+JKO/3/NP_OBJ/건강 위해/VV+EC/4/VP/위하다 "
+            "뛴다/VV+EF/0/VP/뛰다",
+            [("뛰다", "형", None, None)],
+        ),
+        (
+            "손님/NNG/3/NP/손님 두/MMN/3/DP/두 분이/NNB+JKS/6/NP_SBJ/분 방의/NNG+JKG/5/NP_MOD/방 "
+            "열쇠까진/NNG+JX+JX/6/NP_OBJ/열쇠 받았다/VV+EP+EF/0/VP/받다",
+            [("받다", "손님 두 분", "방의 열쇠", None)],
+        ),
+    ],
+)
+def test_clauses_can_be_counted(items, rows):
+    assert [
+        (c.predicate_lemma, *(part and part.bare for part in (c.subject, c.object, c.complement)))
+        for c in analysed(items).clauses
+    ] == rows
+
+
+def test_a_treebank_without_lemmas_still_gives_clauses():
+    [clause] = tree("비가/NNG+JKS/3/nsubj 안/MAG/3/advmod 온다/VV+EF/0/root").clauses
+    assert (clause.subject.bare, clause.predicate_lemma, clause.negated) == ("비", None, True)
+
+
+@pytest.mark.parametrize(
     ("word", "tags", "bare"),
     [
         ("방이", "NNG+JKS", "방"),
@@ -92,9 +173,22 @@ def test_particles_come_off(word, tags, bare):
 
 @given(st.data())
 def test_any_tree_with_any_tags_gives_phrases_at_their_offsets(data):
-    forms = st.sampled_from(["방이", "안", "수", "있다", "(", ",", "'", "것", "같다", "이", "늦게"])
+    forms = st.sampled_from("방이 안 수 있다 ( , ' 것 같다 이 늦게 에 대한 된다 좋고 ㅋ".split())
     tags = st.sampled_from(
-        ["NNG", "NNG+JKS", "VV+ETM", "VA+EC", "VX", "MM", "SS", "NNB+VCP", "JKS"]
+        [
+            "NNG",
+            "NNG+JKS",
+            "VV+ETM",
+            "VA+EC",
+            "VX",
+            "MM",
+            "SS",
+            "NNB+VCP",
+            "JKS",
+            "NNG+JKG",
+            "NNG+JC",
+            "_",
+        ]
     )
     labels = st.sampled_from(["nsubj", "obj", "flat", "conj", "punct", "NP", "NP_CNJ"])
     order = data.draw(st.permutations(range(1, 8)))
@@ -115,6 +209,7 @@ def test_any_tree_with_any_tags_gives_phrases_at_their_offsets(data):
             for i in range(1, 8)
         ]
     )
-    parts = [part for clause in sentence.clauses for part in vars(clause).values() if part]
+    parts = [part for clause in sentence.clauses for part in vars(clause).values()]
+    parts = [part for part in parts if isinstance(part, Phrase)]
     for phrase in parts + sentence.noun_phrases:
         assert sentence.text[phrase.start : phrase.end] == phrase.text != ""

@@ -1,10 +1,13 @@
 import unicodedata
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from korean_parser.sentence import split_sentences
+from korean_parser.text import segmenter
+from korean_parser.text.splitting import Splitter
 from parsing_core.running_text import PIECE_WORDS
 
 
@@ -29,6 +32,18 @@ def nfc(text):
         "좋았다.\ufeff |또 간다.\u3000|정말이다.",
         '"어디 가니?" 하고 물었다. |"집에 간다." |그가 답했다.',
         "맛있어요!! ㅋㅋ |또 올게요~ |감사합니다.",
+        "Ⅲ. 결론\n|값은 계속 내렸다.",
+        "c. 뚜껑을 닫는다.\n|d. 불을 끈다.",
+        "회원[준회원을 포함한다. 이하 같다]은 회비를 낸다.",
+        "건물(창고(임시 창고를 포함한다)는 뺀다. 이하 같다)은 신고한다.",
+        "참가자는 40명이었다 (중복 제외). |절반은 학생이었다.",
+        "이 탑은 고려 때 세워졌다.[3] |높이는 9미터이다.[4]",
+        "약국에 갔다 오는 길에 친구를 만났다.",
+        "이 노래 진짜 좋다 |매일 듣고 싶다",
+        "회의는 3 p.m. 전에 끝난다.",
+        '"몇 시니?"|"벌써 아홉 시야."',
+        "너무 졸려.|먼저 잘게.",
+        "그는… 끝내 오지 않았다.",
     ],
 )
 def test_sentence_ends(marked, form):
@@ -43,12 +58,55 @@ def test_sentence_ends(marked, form):
         "1,200.5원|( |약|)|에 |샀다|...",
         "Dr. |Kim은 |3~4일 |' |K-리그|'|를 |본다|?",
         "www.example.org/a?b=1|로 |❤️|👩‍👩‍👧",
-        "15|%|가 |밥을\u200b먹었다|.",
+        "15|%|가 |먹었\u200b다|.",
     ],
 )
 def test_tokens_follow_gsd(tokens):
     words = [word for sentence in split_sentences([tokens.replace("|", "")]) for word in sentence]
     assert [word.form for word in words] == [token.strip() for token in tokens.split("|")]
+
+
+def forms(text, *options):
+    return [nfc(word.form) for sentence in split_sentences([text], *options) for word in sentence]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize("tokenizer", ["ud", "eojeol"])
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "가격이|저렴하고 직원이|친절해요",
+        "어제는|친구를|만나서|영화를|보았다",
+        "방이 너무 좁아요|ㅠㅠ",
+        "진짜 웃김|ㅋㅋㅋ",
+        "국립중앙박물관에서 특별전이 열렸다",
+    ],
+)
+def test_missing_spaces_are_found_unless_the_spacing_is_kept(marked, tokenizer, form):
+    text = unicodedata.normalize(form, marked.replace("|", ""))
+    assert forms(text, tokenizer) == marked.replace("|", " ").split()
+    assert forms(text, tokenizer, True) == nfc(text).split()
+
+
+def test_conllu_gives_back_the_spacing_as_typed():
+    [sentence] = split_sentences(["가격이저렴하고 좋아요ㅎㅎ"])
+    lines = sentence.to_conllu().splitlines()
+    assert lines[1] == "# text = 가격이저렴하고 좋아요ㅎㅎ"
+    assert [line.endswith("SpaceAfter=No") for line in lines[2:6]] == [True, False, True, False]
+
+
+def test_a_line_gets_its_spaces_but_stays_one_sentence():
+    line = "비가 왔다. 우산을가져왔다."
+    [spans] = Splitter("eojeol").lines([line])
+    assert [line[start:end] for start, end in spans] == ["비가", "왔다.", "우산을", "가져왔다."]
+
+
+def test_texts_in_one_row_do_not_see_each_other():
+    texts = ["좋아요", "또갈게요 ", "", "비가\n온다"]
+    together = segmenter.probabilities(texts)[2]
+    alone = np.concatenate([segmenter.probabilities([text])[2] for text in texts], axis=1)
+    in_text = segmenter.encode(texts)[0]["in_text"][:, 0] == 1
+    assert np.allclose(together[:, in_text], alone[:, in_text], atol=1e-5)
 
 
 @given(

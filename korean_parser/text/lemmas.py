@@ -1,0 +1,90 @@
+"""Dictionary forms: read off a word's morphemes, or made from its spelling by a small edit.
+
+The network predicts the edit, so that one class serves every word that inflects alike. An edit is
+written `syllables|letters|tail`: 깨끗했고 loses 1 syllable, then the letters ㅐㅆ, and gains ㅏ다.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from os.path import commonprefix
+
+from numpy.typing import NDArray
+
+from korean_parser.text.tokens import INVISIBLE_CHARACTER
+
+# Sejong's tags are in capitals, and Kaist's in lower case.
+_GRAMMAR_TAGS = ("J", "E", "VCP", "j", "e")
+_VERB_TAGS = ("V", "XSV", "XSA", "p", "xsv", "xsm", "jp")
+_MARK_TAGS = ("SF", "SP", "SS", "SE", "SO", "sf", "sp", "sl", "sr")
+_WITHOUT_MARKS = re.compile(r"\w(?:.*[\w%])?", re.DOTALL)
+_SYLLABLES = re.compile("[가-힣]+")
+_REMEMBERED = 1 << 14
+
+
+def dictionary_form(morphemes: Sequence[str], tags: Sequence[str]) -> str:
+    """The morphemes up to the first particle, ending or copula, with 다 after a verb's stem."""
+    lemma, is_verb = "", False
+    for morpheme, tag in zip(morphemes, tags, strict=True):
+        if lemma and tag.startswith(_GRAMMAR_TAGS):
+            break
+        if lemma or not tag.startswith(_MARK_TAGS):
+            lemma += morpheme
+            is_verb = tag.startswith(_VERB_TAGS)
+    return plain(lemma or "".join(morphemes)) + ("다" if is_verb else "")
+
+
+def treebank_lemma(lemma: str, xpos: str) -> str | None:
+    """The dictionary form in a treebank's LEMMA field, which may hold morphemes, as 좋+았+다."""
+    morphemes, tags = re.split(r"(?<=.)[+ ](?=.)", lemma), xpos.split("+")
+    if lemma == "_":
+        return None
+    if len(morphemes) == 1 and (len(tags) > 1 or lemma.endswith("다")):  # it is one already
+        return lemma
+    return dictionary_form(morphemes, tags) if len(morphemes) == len(tags) else None
+
+
+def plain(form: str) -> str:
+    """A word in whole syllables, without the punctuation around it."""
+    if _SYLLABLES.fullmatch(form):
+        return form
+    form = unicodedata.normalize("NFC", INVISIBLE_CHARACTER.sub("", form)) or form
+    inner = _WITHOUT_MARKS.search(form)
+    return inner[0] if inner else form
+
+
+@lru_cache(_REMEMBERED)
+def find_edit(form: str, lemma_field: str, xpos: str) -> str:
+    """The edit that turns a treebank's word into its lemma, or `_` if it has none."""
+    lemma = treebank_lemma(unicodedata.normalize("NFC", lemma_field), xpos)
+    if lemma is None:
+        return "_"
+    word = plain(form)
+    stem = lemma.removesuffix("다") or lemma
+    shared = len(commonprefix([_letters(word), _letters(stem)]))
+    kept = next(n for n in range(len(word) + 1) if len(_letters(word[:n])) >= shared)
+    return f"{len(word) - kept}|{_letters(word[:kept])[shared:]}|{_letters(lemma)[shared:]}"
+
+
+@lru_cache(_REMEMBERED)
+def apply_edit(form: str, edit: str) -> str | None:
+    """The lemma, or None if the edit does not fit this form."""
+    syllables, letters, tail = edit.split("|", 2)
+    word = plain(form)
+    kept = word[: max(0, len(word) - int(syllables))]
+    if not kept or not _letters(kept[-1]).endswith(letters):
+        return None
+    ending = unicodedata.normalize("NFC", _letters(kept[-1]).removesuffix(letters) + tail)
+    is_broken = (letters or tail) and not (ending.isascii() or _SYLLABLES.fullmatch(ending))
+    return None if is_broken else kept[:-1] + ending
+
+
+def likeliest_lemma(form: str, edits: Sequence[str], scores: NDArray) -> str:
+    """What the best edit that fits this form makes of it."""
+    lemmas = (apply_edit(form, edits[index]) for index in (-scores).argsort().tolist())
+    return next(filter(None, lemmas), plain(form))
+
+
+def _letters(text: str) -> str:
+    return unicodedata.normalize("NFD", text)

@@ -1,0 +1,85 @@
+"""One small network that reads syllables, and says where words and sentences end.
+
+It serves every model. recipes/korean/segmenter.py defines and trains it.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parsing_core.batching import Arrays
+from parsing_core.runtime import saving
+from parsing_core.runtime.network import Network
+
+FOLDER = Path(__file__).parents[1] / "models" / "shared" / "segmenter"
+INSIDE_WORD, WORD_END, SENTENCE_END = range(3)  # what the network can say of a character
+TABLE_ROWS = 50_021  # a prime, so that the hashes spread
+# Texts share one row. No convolution reaches across this gap, so none sees its neighbours.
+GAP = "\uffff" * 4
+# Characters that the network need not tell apart: each stand-in, and the ranges that it serves.
+_ALIKE = {
+    "0": ["09"],
+    "a": ["az", "\u00c0\u052f"],
+    "A": ["AZ"],
+    "ㅋ": ["\u1100\u11ff"],
+    "Ⅰ": ["Ⅰⅿ"],
+    "①": ["①⓿"],
+    "♥": ["\u2600\u27bf", "\U0001f000\U0001ffff"],
+    "漢": ["\u3040\u30ff", "\u3400\u9fff", "\uf900\ufaff"],
+    " ": ["\x00\x20", "\x7f\xa0", "\u2000\u200f", "\u202f\u202f", "\u3000\u3000", "\ufeff\ufeff"],
+    "\n": ["\n\r", "\u2028\u2029"],
+}
+
+
+def probabilities(texts: Sequence[str]) -> tuple[NDArray, NDArray, NDArray]:
+    """What `encode` says of each character, and its probabilities (3 classes, characters)."""
+    inputs, offsets, has_space = encode(texts)
+    logits = _network().run({name: array[None] for name, array in inputs.items()})["classes"][0]
+    odds = np.exp(np.ascontiguousarray(logits.T).clip(-80, 80))
+    return offsets, has_space, odds / odds.sum(axis=0)
+
+
+def encode(texts: Sequence[str]) -> tuple[Arrays, NDArray, NDArray]:
+    """For each character but spaces, of the texts joined by `GAP`: the
+    network's inputs, the offset after it, and whether a space follows it.
+    """
+    joined = GAP.join(texts) + GAP
+    codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+    codes = _stand_ins().take(codes, mode="clip")
+    is_break = codes == ord("\n")
+    positions = np.flatnonzero((codes != ord(" ")) & ~is_break)
+    characters = codes[positions].astype(np.int64)
+
+    following = np.append(positions[1:], positions[-1])
+    breaks = is_break.cumsum()
+    spacing = np.where(breaks[following] > breaks[positions], 2, following > positions + 1)
+    is_syllable = (characters >= ord("가")) & (characters <= ord("힣"))
+    final_consonant = np.where(is_syllable, (characters - ord("가")) % 28, 28)
+    previous = np.append(ord(GAP[0]), characters[:-1])
+    keys = (
+        characters,
+        previous * 1_000_003 + characters * 7919,
+        1000 + final_consonant * 3 + spacing,
+    )
+    inputs = {
+        "features": (np.stack(keys, axis=1) % TABLE_ROWS).astype(np.int32),
+        "in_text": (characters != ord(GAP[0])).astype(np.float32)[:, None],
+    }
+    return inputs, positions + 1, spacing > 0
+
+
+@cache
+def _stand_ins() -> NDArray:
+    table = np.arange(0x20000, dtype=np.int32)
+    for stand_in, ranges in _ALIKE.items():
+        for ends in ranges:
+            table[ord(ends[0]) : ord(ends[1]) + 1] = ord(stand_in)
+    return table
+
+
+@cache
+def _network() -> Network:
+    return saving.load(FOLDER, "korean_parser").network(__name__, threads=1)

@@ -1,0 +1,149 @@
+"""Cut text into sentences and words: by rule where that is certain, and else by the segmenter.
+
+Rules first cut running text into passages. The segmenter reads each passage on its own, so that
+the result depends neither on the batch nor on how a file was read. It only ever cuts.
+"""
+
+import math
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain, islice, pairwise
+
+import numpy as np
+
+from korean_parser.text import segmenter
+from korean_parser.text.certain import certain_ends, enclosure_test, is_at_abbreviation
+from korean_parser.text.tokens import (
+    INVISIBLE,
+    INVISIBLE_CHARACTER,
+    TOKENIZERS,
+    cut_spans,
+    emoticon_edges,
+)
+from parsing_core.batching import windows
+from parsing_core.running_text import Span, sentence_texts, short_pieces
+
+BATCH_CHARACTERS = 2000
+MAX_CHARACTERS = 50_000  # only an endless word or line is longer, and the segmenter skips it
+# Tuned on dev data: the probabilities that make a cut, and the evidence that a sentence lacks
+# spaces, in nats. Each space that was typed speaks against that.
+SENTENCE_END, LIKELY_SPACE = 0.5, 0.45
+LEAST_EVIDENCE, EVIDENCE_PER_SPACE = 1.5, 0.3
+_LETTER = re.compile(rf"(?s)(?:[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|.)[{INVISIBLE}]*")
+_STARTS_WORD = re.compile(r"""[^\W_ㄱ-ㅣ]|["'“‘(\[<《〈「『]\w""")
+_SYLLABLE = re.compile("[가-힣]")
+Passage = tuple[int, str]  # an offset, and the text that begins there
+Piece = tuple[str, list[Span], int]  # a sentence's text, its tokens, and its offset
+Guess = tuple[int, float, float]  # an offset, and how likely a word and a sentence are to end there
+
+
+def passages(chunks: Iterable[str]) -> Iterator[Passage]:
+    return sentence_texts(chunks, _certain_ends)
+
+
+@dataclass(frozen=True)
+class Splitter:
+    tokenizer: str = "ud"
+    keep_spacing: bool = False
+
+    def sentences(self, given: Iterable[Passage]) -> Iterator[list[Piece]]:
+        """The sentences of each passage."""
+        for (offset, text), (ends, spaces) in self._segmented(given, find_ends=True):
+            pieces: list[Piece] = []
+            for start, end in pairwise([0, *ends, len(text)]):
+                sentence = text[start:end]
+                spans = self._tokens(sentence, [at - start for at in spaces if start < at < end])
+                pieces += short_pieces(sentence, spans, offset + start)
+            yield pieces
+
+    def texts(self, texts: Iterable[str]) -> Iterator[list[Piece]]:
+        """The sentences of each text."""
+        for window in windows(texts, len, BATCH_CHARACTERS):
+            by_text = [list(passages([text])) for text in window]
+            results = self.sentences(chain.from_iterable(by_text))
+            for own in by_text:
+                yield list(chain.from_iterable(islice(results, len(own))))
+
+    def lines(self, lines: Iterable[str]) -> Iterator[list[Span]]:
+        """The tokens of each line, which stays one sentence."""
+        if self.keep_spacing:
+            yield from map(TOKENIZERS[self.tokenizer], lines)
+            return
+        for (_, line), (_, spaces) in self._segmented(((0, line) for line in lines), False):
+            yield self._tokens(line, spaces)
+
+    def _tokens(self, sentence: str, spaces: list[int]) -> list[Span]:
+        spans = TOKENIZERS[self.tokenizer](sentence)
+        if self.keep_spacing:
+            return spans
+        return cut_spans(spans, spaces)
+
+    def _segmented(
+        self, given: Iterable[Passage], find_ends: bool
+    ) -> Iterator[tuple[Passage, tuple[list[int], list[int]]]]:
+        """Each passage, with the offsets of its inner sentence ends and of its missing spaces."""
+        for window in windows(given, lambda passage: len(passage[1]), BATCH_CHARACTERS):
+            cleaned = [_clean(text if len(text) <= MAX_CHARACTERS else "") for _, text in window]
+            guesses = _guesses([text for text, _ in cleaned])
+            for passage, (text, offsets), own in zip(window, cleaned, guesses, strict=True):
+                ends = self._ends(text, own) if find_ends else []
+                spaces = sorted({*_missing_spaces(text, own, ends), *emoticon_edges(text)})
+                yield passage, ([offsets[at] for at in ends], [offsets[at] for at in spaces])
+
+    def _ends(self, text: str, guesses: list[Guess]) -> list[int]:
+        ends = [at for at, _, probability in guesses if probability > SENTENCE_END]
+        if self.keep_spacing:
+            ends = [at for at in ends if not text[at - 1 : at + 1].isalnum()]
+        if not ends:
+            return ends
+        is_enclosed = enclosure_test(text)
+        return [at for at in ends if not is_enclosed(at) and not is_at_abbreviation(text, at)]
+
+
+def _guesses(texts: Sequence[str]) -> list[list[Guess]]:
+    """For each text, the places inside it where a sentence may end or a space may be missing."""
+    offsets, has_space, classes = segmenter.probabilities(texts)
+    word_end, sentence_end = 1 - classes[segmenter.INSIDE_WORD], classes[segmenter.SENTENCE_END]
+    chosen = np.where(has_space, sentence_end > SENTENCE_END, word_end > LIKELY_SPACE)
+    starts = [0, *accumulate(len(text) + len(segmenter.GAP) for text in texts)]
+    guesses: list[list[Guess]] = [[] for _ in texts]
+    columns = (column[chosen].tolist() for column in (offsets, word_end, sentence_end))
+    for offset, word, sentence in zip(*columns, strict=True):
+        index = bisect_right(starts, offset - 1) - 1
+        if _can_cut(texts[index], offset - starts[index]):
+            guesses[index].append((offset - starts[index], word, sentence))
+    return guesses
+
+
+def _can_cut(text: str, at: int) -> bool:
+    """Where no space was typed, a cut must come before a word, and in Korean."""
+    if at >= len(text) or text[at].isspace():
+        return at < len(text)
+    return bool(_STARTS_WORD.match(text, at) and _SYLLABLE.search(text, max(0, at - 4), at + 1))
+
+
+def _missing_spaces(text: str, guesses: list[Guess], ends: list[int]) -> Iterator[int]:
+    """Most writers leave no space out, so one doubtful place in a sentence is let be."""
+    for start, end in pairwise([0, *ends, len(text)]):
+        own = {at: word for at, word, _ in guesses if start < at < end and not text[at].isspace()}
+        evidence = sum(-math.log(max(1 - probability, 1e-9)) for probability in own.values())
+        typed = len(text[start:end].split()) - 1 if own else 0
+        if evidence > LEAST_EVIDENCE + EVIDENCE_PER_SPACE * typed:
+            yield from own
+
+
+def _certain_ends(text: str) -> list[int]:
+    clean, offsets = _clean(text)
+    return [offsets[end] for end in certain_ends(clean)]
+
+
+def _clean(text: str) -> tuple[str, Sequence[int]]:
+    """The text in whole syllables and without invisible characters, and where each one began."""
+    if unicodedata.is_normalized("NFC", text) and not INVISIBLE_CHARACTER.search(text):
+        return text, range(len(text) + 1)
+    letters = _LETTER.findall(text)
+    clean = "".join(unicodedata.normalize("NFC", letter)[0] for letter in letters)
+    return clean, [0, *accumulate(map(len, letters))]

@@ -1,0 +1,108 @@
+"""Make texts as people type them out of tidy sentences, remembering where each word ended."""
+
+import random
+import re
+from collections.abc import Sequence
+
+from korean_parser.text.segmenter import INSIDE_WORD, SENTENCE_END, WORD_END
+
+STOPS = ". . . .. ... ... .... … …… ! !! !!! ~ ~~ ~! .!".split()
+EMOTICONS = """ㅋ ㅋㅋ ㅋㅋㅋ ㅋㅋㅋㅋㅋ ㅎㅎ ㅎㅎㅎ ㅠㅠ ㅠ ㅜㅜ ㅠ.ㅠ ㄷㄷ
+    ^^ ^^* ^_^ ;; ♥ ♡ 😀 😀😀 :) >_< ㅡㅡ""".split()
+PAUSES = ".. ... ... … ……".split()
+LIST_MARKS = "1. 2. 12. 1) (1) a. b. A. 가. 나. Ⅰ. ① - * • ※ 1.1 ▶".split()
+QUOTING = ("하고", "하고", "하며", "라고", "라며", "하는", "라는", "하면서", "고", "이라고")
+PLAYFUL = {
+    "요": "용 여 염 욤 유 영".split(),
+    "다": ["당", "닷"],
+    "죠": ["쥬", "죵"],
+    "지": ["제", "징"],
+}
+FOOTNOTES = ["[1]", "[2]", "[12]", "[3][4]", "1)", "12)", "[출처 필요]"]
+
+
+class Typist:
+    """The habits of one writer, drawn at random."""
+
+    def __init__(self, rng: random.Random, is_casual: bool, nouns: Sequence[str]) -> None:
+        self.rng, self.is_casual, self.nouns = rng, is_casual, nouns
+        self.drops_stops = rng.choice([0, 0, 0.3, 0.6, 1] if is_casual else [0, 0, 0, 0, 0.3, 1])
+        self.drops_spaces = rng.choice([0, 0, 0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1])
+        self.decorates = rng.choice([0, 0.1, 0.5] if is_casual else [0, 0, 0, 0.1])
+        self.layout = rng.choices(["flowing", "lines", "wrapped"], [78, 15, 7])[0]
+        self.makes_lists = self.chance(0.4 if self.layout == "lines" else 0.03)
+        self.quotes = rng.choices([0.03, 0.9], [96, 4])[0]  # a dialogue is nearly all quotations
+
+    def chance(self, probability: float) -> bool:
+        return self.rng.random() < probability
+
+    def write(self, sentences: Sequence[str]) -> tuple[str, list[int]]:
+        """A text, and the class of each of its characters but spaces."""
+        text, classes, column = [], [], 0
+        width = self.rng.randrange(12, 60) if self.layout == "wrapped" else None
+        for sentence in sentences:
+            is_title = self.layout == "lines" and self.chance(0.2)
+            words = self._reworded(self._title() if is_title else self._ended(sentence)).split()
+            for number, word in enumerate(words, 1):
+                is_last = number == len(words)
+                classes += [INSIDE_WORD] * (len(word) - 1) + [SENTENCE_END if is_last else WORD_END]
+                column += len(word) + 1
+                if (is_last and self.layout == "lines") or (width and column > width):
+                    gap, column = "\n", 0
+                else:
+                    gap = self._gap(word, is_last)
+                text.append(word + gap)
+        return "".join(text).rstrip(), classes
+
+    def _gap(self, word: str, is_last: bool) -> str:
+        if word[-1].isalnum():
+            lost = self.drops_spaces * (0.3 if is_last or word[-1].isascii() else 1)
+        else:
+            lost = max(self.drops_spaces / 2, 0.2 if self.is_casual or self.quotes > 0.5 else 0.03)
+        return "" if self.chance(lost) else " "
+
+    def _title(self) -> str:
+        return " ".join(self.rng.choices(self.nouns, k=self.rng.choice([1, 1, 2, 2, 3])))
+
+    def _ended(self, sentence: str) -> str:
+        """The sentence with this writer's kind of ending."""
+        rng = self.rng
+        body = sentence.rstrip(".?!")
+        stop = sentence[len(body) :]
+        if not "가" <= body[-1:] <= "힣":
+            return sentence
+        if self.is_casual and body[-1] in PLAYFUL and self.chance(0.03):
+            body = body[:-1] + rng.choice(PLAYFUL[body[-1]])
+        if self.chance(self.drops_stops):
+            stop = ""
+        elif self.chance(self.decorates) or (not stop and self.chance(0.4)):
+            stop = rng.choice(STOPS)
+        if self.chance(self.decorates):
+            stop += rng.choice(["", " "]) + rng.choice(EMOTICONS)
+        elif self.chance(0.03):
+            aside = f"{rng.choice(['', ' '])}({self._title()})"
+            stop = rng.choice([aside + stop, aside + stop, stop + aside])
+        elif stop and not self.is_casual and self.chance(0.06):
+            stop += rng.choice(FOOTNOTES)
+        elif self.chance(self.quotes):
+            opening, closing = rng.choice(['""', '""', "“”", "''"])
+            rest = f" {rng.choice(QUOTING)} 말했다." if self.chance(0.2) else ""
+            return f"{opening}{body}{stop}{closing}{rest}"
+        return body + stop
+
+    def _reworded(self, sentence: str) -> str:
+        """Add what looks like an end and is none: -다 for -다가, a pause, a list's mark."""
+        if self.chance(0.7):
+            sentence = re.sub("(?<=[^게에거 ])다가 ", "다 ", sentence)
+        if self.chance(0.03 + self.decorates / 5):
+            insert = self.rng.choice(PAUSES if self.is_casual else PAUSES + FOOTNOTES)
+            places = [
+                m.end() - 1 for m in re.finditer("[은는이가을를에도고며서만면과의] ", sentence)
+            ]
+            for place in self.rng.sample(places, min(1, len(places))):
+                sentence = sentence[:place] + insert + sentence[place:]
+        if self.chance(0.02):
+            opening, closing = self.rng.choice(["<>", "[]", "''", "《》"])
+            particle = self.rng.choice(["은", "는", "에서", "의", ""])
+            sentence = f"{opening}{self._title()}{closing}{particle} {sentence}"
+        return f"{self.rng.choice(LIST_MARKS)} {sentence}" if self.makes_lists else sentence

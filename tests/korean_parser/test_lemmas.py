@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import korean_parser
+from korean_parser import BEST, Schedule, Sentence, Word
+from korean_parser.text.lemmas import apply_edit, find_edit, likeliest_lemma, treebank_lemma
+
+WORDS = [
+    ("좋았어요", "좋+았+어요", "VA+EP+EF", "좋다"),
+    ("깨끗했고,", "깨끗 하 였 고 ,", "XR+XSA+EP+EC+SP", "깨끗하다"),
+    ("직원들이", "직원+들+이", "NNG+XSN+JKS", "직원들"),
+    ("'바다'를", "' 바다 ' 를", "SS+NNG+SS+JKO", "바다"),
+    ("숙소입니다", "숙소+이+ㅂ니다", "NNG+VCP+EF", "숙소"),
+    ("고마워", "고맙+어", "VA+EF", "고맙다"),
+    ("몰라서", "모르+아서", "pvg+ecs", "모르다"),
+    ("학생이다", "학생+이+다", "ncn+jp+ef", "학생"),
+    ("먹어봤다", "먹+어+보+았+다", "VV+EC+VX+EP+EF", "먹다"),
+    ("지었다", "짓다", "VV+EP+EF", "짓다"),  # as the parser itself writes it
+    ("+", "+", "SW", "+"),
+    (".", ".", "SF", "."),
+]
+
+
+@pytest.mark.parametrize(("form", "field", "xpos", "lemma"), WORDS)
+def test_morphemes_give_a_lemma_and_an_edit_that_makes_it(form, field, xpos, lemma):
+    assert treebank_lemma(field, xpos) == lemma
+    assert apply_edit(form, find_edit(form, field, xpos)) == lemma
+
+
+def test_words_that_inflect_alike_share_an_edit():
+    assert apply_edit("조용했지", find_edit("깨끗했고", "깨끗하다", "_")) == "조용하다"
+
+
+def test_an_edit_that_does_not_fit_gives_way_to_the_next():
+    edits = [find_edit("했다", "하다", "_"), "5||", "1||"]
+    assert likeliest_lemma("방이", edits, np.array([3, 2, 1])) == "방"
+    assert likeliest_lemma("방", edits, np.array([3, 2, 1])) == "방"
+
+
+@given(st.text("가했워다a1'|ㅋ\u200b", min_size=1), st.permutations(range(len(WORDS))))
+def test_no_lemma_is_empty_or_has_a_loose_letter(form, scores):
+    lemma = likeliest_lemma(form, [find_edit(*word[:3]) for word in WORDS], np.array(scores))
+    assert lemma
+    assert not any("\u1100" <= letter <= "\u11ff" for letter in lemma)
+
+
+def test_a_treebank_with_morphemes_teaches_lemmas_and_only_blanks_are_filled(tmp_path):
+    words = [
+        Word(i, form, head=(i + 1) % 7, label="dep", lemma=field, xpos=xpos)
+        for i, (form, field, xpos, _) in enumerate(WORDS[:6], 1)
+    ]
+    corpus = [Sentence.from_words(words)] * 20
+    settings = replace(BEST, encoder_units=16, rare_dropout=0, dropout=0, feature_dropout=0)
+    schedule = Schedule(20, learning_rate=0.02)
+    korean_parser.train(
+        corpus,
+        out=tmp_path,
+        preset=replace(settings, tag_weight=3.0, schedule=schedule),
+        progress=False,
+    )
+    sentence = corpus[0].without_annotation()
+    sentence[0].lemma = "given"
+    [parsed] = korean_parser.load(tmp_path).parse_sentences([sentence])
+    assert [word.lemma for word in parsed] == ["given", *(word[3] for word in WORDS[1:6])]
