@@ -23,11 +23,12 @@ CORPORA = {
     "klue-dp:first-1000": (10, (0.0, 0.7)),
     "ud-korean-kaist": (2, (0.0,)),
 }
+FULL = replace(QUICK, schedule=replace(QUICK.schedule, learning_rate=0.015))
 NETWORKS = {
-    "word": replace(QUICK, parts=(), cnn=False),
-    "word, CNN": replace(QUICK, parts=()),
-    "word, ends": replace(QUICK, cnn=False),
-    "word, CNN, ends": QUICK,
+    "word": replace(FULL, parts=(), cnn=False),
+    "word, CNN": replace(FULL, parts=()),
+    "word, ends": replace(FULL, cnn=False),
+    "word, CNN, ends": FULL,
 }
 
 

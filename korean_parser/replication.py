@@ -34,8 +34,8 @@ QUICK = replace(
     label_units=32,
     dropout=0.1,
     feature_dropout=0.1,
-    rare_dropout=0.3,
-    schedule=Schedule(epochs=6, batch_words=500, learning_rate=0.015),
+    rare_dropout=0.0,
+    schedule=Schedule(epochs=5, batch_words=500, learning_rate=0.012),
 )
 QUICK_TRAIN, QUICK_DEV, QUICK_TEST = 4400, 120, 1000  # the most sentences of each part
 logger = logging.getLogger(__name__)
