@@ -34,6 +34,7 @@ SENTENCE_END, LIKELY_SPACE = 0.5, 0.45
 LEAST_EVIDENCE, EVIDENCE_PER_SPACE = 1.5, 0.3
 _LETTER = re.compile(rf"(?s)(?:[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|.)[{INVISIBLE}]*")
 _STARTS_WORD = re.compile(r"""[^\W_ㄱ-ㅣ]|["'“‘(\[<《〈「『]\w""")
+_PAUSE = re.compile(r"(?:\.\.|…)(?=[가-힣]{2})")  # as in 진하고..면은
 _SYLLABLE = re.compile("[가-힣]")
 Passage = tuple[int, str]  # an offset, and the text that begins there
 Piece = tuple[str, list[Span], int]  # a sentence's text, its tokens, and its offset
@@ -90,7 +91,8 @@ class Splitter:
             guesses = _guesses([text for text, _ in cleaned])
             for passage, (text, offsets), own in zip(window, cleaned, guesses, strict=True):
                 ends = self._ends(text, own) if find_ends else []
-                spaces = sorted({*_missing_spaces(text, own, ends), *emoticon_edges(text)})
+                pauses = [match.end() for match in _PAUSE.finditer(text)]
+                spaces = sorted({*_missing_spaces(text, own, ends), *emoticon_edges(text), *pauses})
                 yield passage, ([offsets[at] for at in ends], [offsets[at] for at in spaces])
 
     def _ends(self, text: str, guesses: list[Guess]) -> list[int]:

@@ -127,7 +127,7 @@ def _only_modifies(frame: _Frame) -> bool:
     node = frame.predicate[0]
     if len(frame.predicate) > 1 or frame.subject or frame.object or not node.is_adjective:
         return False
-    return node.tags[-1] == "ETM" or node.letters.endswith("게")
+    return node.tags[-1] in ("ETM", "JKS", "JKO") or node.letters.endswith("게")
 
 
 def _share_subjects(frames: list[_Frame]) -> None:

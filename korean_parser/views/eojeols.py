@@ -14,7 +14,7 @@ NOUN_TAGS = ("NN", "NP", "NR", "SL", "SH", "SN", "XSN")
 PREDICATE_TAGS = ("VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA")
 _MARK_TAGS = ("SF", "SP", "SS", "SE", "SO", "_")
 _LETTER = re.compile(r"[^\W_ㄱ-ㅣ]")
-_MARKS = ".,?!…~^*/;:·\"'`“”‘’()[]<>《》〈〉「」『』"
+_MARKS = ".,?!…~^*/♡♥;:·\"'`“”‘’()[]<>《》〈〉「」『』"
 _BRACKETS = dict(zip("([<《〈「『", ")]>》〉」』", strict=True))
 
 
@@ -48,15 +48,17 @@ class Eojeol:
         """The text without the punctuation around it."""
         return plain(self.text)
 
-    @property
+    @cached_property
     def lemma(self) -> str | None:
         """That of its first token with letters, if the model or the treebank gives lemmas."""
         first = next((w for w in self.words if _LETTER.search(w.form)), self.words[0])
         return treebank_lemma(first.lemma, first.xpos)
 
-    @property
+    @cached_property
     def is_predicate(self) -> bool:
-        return any(tag in PREDICATE_TAGS for tag in self.tags)
+        """A word that is its own lemma has no ending, whatever the tags say, unless it is -다."""
+        has_ending = self.lemma != self.letters or self.letters.endswith("다")
+        return has_ending and any(tag in PREDICATE_TAGS for tag in self.tags)
 
     @property
     def is_adjective(self) -> bool:
@@ -114,4 +116,6 @@ def without_marks(text: str) -> tuple[int, int]:
         inner = text[start:end]
         if inner.count(opening) > inner.count(closing) and text[end : end + 1] == closing:
             end += 1
+        elif inner.count(closing) > inner.count(opening) and text[:start].endswith(opening):
+            start -= 1
     return start, end

@@ -10,7 +10,7 @@ _NEGATIONS = ("안", "못")
 # What adds only a mood to the verb before it: can, seems, will, is doing.
 _MODAL = re.compile(
     r"수(?:[가는도]|밖에)? ?[있없]|(?:것|거|듯)[만도]? ?[같싶]|[듯만뻔] ?[하한할함합해했]"
-    r"|것[이입임인일]|겁니|거[다야예에임지죠냐였]|건[데가지]|중[이입]|듯"
+    r"|(?:것[이입임인일]|겁니|거[다야예에임지죠냐였]|건[데가지]|중[이입]|듯)\S*$"
 )
 _AUXILIARY = re.compile(
     r"[지진치][는도가를만]? (?:않|못|말|마|아니)|고[는도]? [싶있]|[야게] [되된될됩됨돼됐]"
@@ -27,8 +27,8 @@ _NOT_NEGATED = re.compile(
 )
 # Verbs in form only: 에 대한 is "about", 를 위해 "for" and 를 통해 "through".
 _POSTPOSITION = re.compile(
-    r"(?:에 (?:[대관의비반]|불구)|[을를기] [위통향]|로 인)(?:한|해서?|하여|하고)[는도만의]?$"
-    r"|에 따(?:라서?|른|르면)$"
+    r"(?:에 (?:[대관의비반]|불구)|[을를기] (?:[위통향]|비롯)|로 인)"
+    r"(?:한|해서?|하여|하고)[는도만의]?$|에 따(?:라서?|른|르면)$"
 )
 
 
@@ -51,8 +51,10 @@ def content_word(predicate: Predicate) -> Eojeol:
 
 
 def lemma(predicate: Predicate) -> str | None:
+    """That of its first content word, less a fused 안, 못 or 잘."""
     node = content_word(predicate)
-    return node.lemma[1:] if node.lemma and _has_fused_negation(node) else node.lemma
+    has_adverb = _has_fused_negation(node) or (node.tags[0] == "MAG" and node.letters[0] == "잘")
+    return node.lemma[1:] if node.lemma and node.lemma[2:] and has_adverb else node.lemma
 
 
 def is_negated(predicate: Predicate) -> bool:
@@ -74,7 +76,8 @@ def is_postposition(nodes: list[Eojeol], node: Eojeol) -> bool:
 
 def _has_fused_negation(node: Eojeol) -> bool:
     """As in 안좋다, but not in 안전하다, which begins with a noun."""
-    is_verb = node.is_predicate and node.tags[0].startswith(("MAG", "V"))
+    is_plain_verb = re.fullmatch(".{1,2}[^하되]다", node.lemma or "") and "VCP" not in node.tags
+    is_verb = node.is_predicate and bool(node.tags[0].startswith(("MAG", "V")) or is_plain_verb)
     return is_verb and node.letters.startswith(_NEGATIONS) and not _NOT_NEGATED.match(node.letters)
 
 

@@ -11,6 +11,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from rounding import round_weights
 from sources import kiwi, raw_sentences, treebanks
 from texts import Texts
 
@@ -21,7 +22,7 @@ from korean_parser.text.tokens import TOKENIZERS, cut_spans, emoticon_edges
 from parsing_core.files.writing import whole_file
 from parsing_core.runtime.network import Network
 
-SHARDS = 32
+SHARDS = 12
 TOKENS = {"ud": "ud", "sejong": "eojeol"}
 VERB = "V[VAX]|VCN|XS[VA]"
 # Millions of labelled words need much less regularisation than one small treebank.
@@ -33,8 +34,8 @@ FROM_NOTHING = replace(
 )
 GOING_ON = replace(
     STUDENT,
-    max_new_features=5000,
-    schedule=Schedule(6, batch_words=2000, learning_rate=2e-3, weight_decay=0.05),
+    max_new_features=3000,
+    schedule=Schedule(5, batch_words=1200, learning_rate=1.5e-3, weight_decay=0.05),
 )
 GOLD_REPEATS = {"ud": 3, "sejong": 4}
 
@@ -107,8 +108,7 @@ def student(task: str, work: Path, start: str | None) -> Parser:
         settings = GOING_ON if start else FROM_NOTHING
         korean_parser.train(corpus, for_choosing, out=out, preset=settings, start_from=start)
     parser = korean_parser.load(out)
-    # Weights in half precision parse as well, and compress to little over half in the wheel.
-    parser.model.set_weights([w.astype("f2").astype(w.dtype) for w in parser.model.get_weights()])
+    round_weights(parser.model)
     parser.network = Network(parser.model, parser.network.module)
     parser.calibrate(dev[task])
     return parser

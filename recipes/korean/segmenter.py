@@ -10,6 +10,7 @@ from pathlib import Path
 
 import keras
 import numpy as np
+from rounding import round_weights
 from sources import raw_sentences, treebanks
 from typed import Typist
 
@@ -80,7 +81,7 @@ def train(sentences: dict[str, list[str]]) -> keras.Model:
     optimizer = keras.optimizers.Adam(rate, beta_2=0.99, weight_decay=0.03)
     model.compile(optimizer, {"classes": WordLoss()}, jit_compile=False)
     model.fit(batches(sentences), epochs=20, steps_per_epoch=STEPS // 20, shuffle=False, verbose=2)
-    network.get_layer("characters").finalize_state()
+    round_weights(network)
     return network
 
 

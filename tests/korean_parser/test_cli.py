@@ -76,7 +76,7 @@ def test_a_treebank_keeps_all_but_our_columns(run, write):
     )
     assert run("parse", write(treebank, "t.conllu"), "--format", "conllu") == (
         "# note\n1\t비가\t비\tX\tNNG+JKS\tA=b\t2\tnsubj\t_\tK=v\n"
-        "2\t온다\t_\tVERB\tmine\t_\t0\troot\t_\t_\n\n"
+        "2\t온다\t오다\tVERB\tmine\t_\t0\troot\t_\t_\n\n"
     )
 
 
@@ -97,6 +97,8 @@ def test_clauses_join_back_to_their_rows(run, write, model):
         ("9", "깨끗했다", "방", ""),
         ("9", "마셨다", "", "커피를"),
     ]
+    assert output.splitlines()[0].endswith("object_end,predicate_lemma,negated,complement,text")
+    assert output.splitlines()[-1].endswith("마시다,false,,커피를 마셨다.")
     assert "its columns are: 번호, 후기" in run("parse", table, status=1)
 
 

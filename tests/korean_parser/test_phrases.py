@@ -128,6 +128,10 @@ def test_predicates_have_a_lemma_and_a_polarity(items, lemma, negated):
             [("되다", "물", None, "얼음")],
         ),
         ("이건/NP+JX/2/nsubj/이것 아니다/VCN+EF/0/root/아니다", [("아니다", "이것", None, None)]),
+        (
+            "걷는/VV+ETM/2/acl/걷다 것이/NNB+JKS/3/nsubj/것 좋다/VA+EF/0/root/좋다",
+            [("걷다", None, None, None), ("좋다", "걷는 것", None, None)],
+        ),
         ("맛은/NNG+JX/2/nsubj/맛 최고/NNG/0/root/최고", [("최고", "맛", None, None)]),
         (
             "형은/NNG+JX/3/NP_SBJ/형 건강을/NNG+JKO/3/NP_OBJ/건강 위해/VV+EC/4/VP/위하다 "

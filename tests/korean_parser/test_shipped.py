@@ -1,5 +1,6 @@
 import pickle
 import unicodedata
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import dask.bag
@@ -31,7 +32,7 @@ def parser(request):
 
 def analysis(sentences):
     return [
-        [(unicodedata.normalize("NFC", w.form), w.head, w.label, w.xpos) for w in sentence]
+        [(unicodedata.normalize("NFC", w.form), w.head, w.label, w.xpos, w.lemma) for w in sentence]
         for sentence in sentences
     ]
 
@@ -50,6 +51,28 @@ def test_who_did_what(parser):
     assert list(sentence.to_frame()["form"]) == [word.form for word in sentence]
     [clause] = parser.parse("밥을 먹었다.")[0].clauses
     assert clause.subject is None
+
+
+def test_words_have_dictionary_forms(parser):
+    [sentence] = parser.parse("직원들이 친절했고 침대도 좋았어요")
+    assert list(sentence.to_frame()["lemma"]) == ["직원들", "친절하다", "침대", "좋다"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("소리가 안좋아요ㅠㅠ", [("좋다", True, "소리")]),
+        (
+            "가격이저렴하고 직원이친절해요",
+            [("저렴하다", False, "가격"), ("친절하다", False, "직원")],
+        ),
+        ("침대가 크고 편했다.", [("크다", False, "침대"), ("편하다", False, "침대")]),
+        ("누나는 교사가 되지 못했다.", [("되다", True, "누나")]),
+    ],
+)
+def test_typed_text_gives_clauses_to_count(parser, text, rows):
+    clauses = [clause for sentence in parser.parse(text) for clause in sentence.clauses]
+    assert [(c.predicate_lemma, c.negated, c.subject.bare) for c in clauses] == rows
 
 
 def test_same_result_alone_batched_decomposed_and_in_threads(parser):
@@ -101,16 +124,16 @@ def test_parsing_imports_no_framework():
     assert not {b"tensorflow", b"keras", b"pandas", b"kiwipiepy"} & set(modules)
 
 
-def test_the_models_fit_in_40_megabytes():
-    folders = [shipped_models("korean_parser")[name] for name in ("ud", "sejong")]
-    assert sum(file.stat().st_size for folder in folders for file in folder.iterdir()) < 40e6
+def test_the_models_leave_the_wheel_under_45_megabytes():
+    files = [f for f in shipped_models("korean_parser")["ud"].parent.rglob("*") if f.is_file()]
+    assert sum(len(zlib.compress(file.read_bytes())) for file in files) < 39e6
 
 
 @pytest.mark.parametrize(
     ("model", "corpus", "las"),
     [
-        ("ud", "ud-korean-gsd", 84.0),
-        ("sejong", "klue-dp", 86.2),
+        ("ud", "ud-korean-gsd", 85.5),
+        ("sejong", "klue-dp", 88.5),
         ("paper-demo", "ud-korean-gsd", 77),
     ],
 )
