@@ -86,7 +86,10 @@ def _frame(nodes: list[Eojeol], nouns: Nouns, predicate: Predicate) -> _Frame:
     objects = [child for child in children if has_role(child, OBJECT)]
     complement = _complement(nodes, predicate)
     if complement:
-        inside = nouns.argument(complement, predicate[0].index)
+        before = predicate[0].index
+        own = [subject for subject in subjects if complement in nouns.argument(subject, before)]
+        complement = own[0] if own else complement  # the head of 믿음과 기대가
+        inside = nouns.argument(complement, before)
         subjects, objects = [subject for subject in subjects if subject not in inside], []
     return _Frame(
         predicate, subjects[-1] if subjects else None, objects[-1] if objects else None, complement
@@ -123,11 +126,15 @@ def _complement(nodes: list[Eojeol], predicate: Predicate) -> Eojeol | None:
 
 
 def _only_modifies(frame: _Frame) -> bool:
-    """As 작은 in 작은 방, or 밝게 in 밝게 빛난다: an adjective that makes no clause of its own."""
+    """A word with no argument that makes no clause: 작은 in 작은 방, 밝게, 교활함과, 뭔가."""
     node = frame.predicate[0]
-    if len(frame.predicate) > 1 or frame.subject or frame.object or not node.is_adjective:
+    if len(frame.predicate) > 1 or frame.subject or frame.object:
         return False
-    return node.tags[-1] in ("ETM", "JKS", "JKO") or node.letters.endswith("게")
+    is_adjective = node.is_adjective and node.tags[-1] == "ETM"
+    is_adverb = node.letters.endswith("게") and node.tags[-1] == "EC"
+    is_noun = "ETN" in node.tags and node.tags[-1].startswith("J")
+    is_pronoun = node.tags[0] == "NP" and node.letters.endswith("가")
+    return is_adjective or is_adverb or is_noun or is_pronoun
 
 
 def _share_subjects(frames: list[_Frame]) -> None:

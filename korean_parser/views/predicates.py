@@ -14,7 +14,7 @@ _MODAL = re.compile(
 )
 _AUXILIARY = re.compile(
     r"[지진치][는도가를만]? (?:않|못|말|마|아니)|고[는도]? [싶있]|[야게] [되된될됩됨돼됐]"
-    r"|[아어워여해] (?:보[이인여였]|버[리린려렸])|야만? [하한할함합해했]"
+    r"|[아어워여해] (?:보[이인여였]|버[리린려렸])|야만? [하한할함합해했]|기 (?:시작|바[라란랍래])"
 )
 # 수 follows a space or a final ㄹ. The noun 실수 only looks so.
 _BEFORE_SU = " " + "".join(map(chr, range(ord("갈"), ord("힣"), 28))).replace("실", "")
@@ -53,7 +53,8 @@ def content_word(predicate: Predicate) -> Eojeol:
 def lemma(predicate: Predicate) -> str | None:
     """That of its first content word, less a fused 안, 못 or 잘."""
     node = content_word(predicate)
-    has_adverb = _has_fused_negation(node) or (node.tags[0] == "MAG" and node.letters[0] == "잘")
+    has_well = node.tags[0] == "MAG" and node.letters[0] == "잘" and node.lemma != "잘하다"
+    has_adverb = has_well or _has_fused_negation(node)
     return node.lemma[1:] if node.lemma and node.lemma[2:] and has_adverb else node.lemma
 
 

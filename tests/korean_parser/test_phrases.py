@@ -132,6 +132,10 @@ def test_predicates_have_a_lemma_and_a_polarity(items, lemma, negated):
             "걷는/VV+ETM/2/acl/걷다 것이/NNB+JKS/3/nsubj/것 좋다/VA+EF/0/root/좋다",
             [("걷다", None, None, None), ("좋다", "걷는 것", None, None)],
         ),
+        (
+            "힘과/NNG+JC/3/nsubj/힘 위로가/NNG+JKC/1/conj/위로 된다/VV+EF/0/root/되다",
+            [("되다", None, None, "힘과 위로")],
+        ),
         ("맛은/NNG+JX/2/nsubj/맛 최고/NNG/0/root/최고", [("최고", "맛", None, None)]),
         (
             "형은/NNG+JX/3/NP_SBJ/형 건강을/NNG+JKO/3/NP_OBJ/건강 위해/VV+EC/4/VP/위하다 "
