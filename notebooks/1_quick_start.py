@@ -47,7 +47,8 @@ korean_parser.draw(sentence, glosses=glosses)
 
 # %% [markdown]
 # Arrows run from a head to its dependent. `nsubj` is a subject, `obj` an object and `amod` an
-# adjective. As a table, `head` is another word's `id`, or 0 for the root:
+# adjective. As a table, `head` is another word's `id`, or 0 for the root. `lemma` is the form that
+# a dictionary lists, without the endings:
 
 # %%
 sentence.to_frame()
@@ -105,24 +106,33 @@ check_1(subject)
 # ### Who did what, in many texts
 #
 # `parse_many` works through any number of texts in batches, and `clauses` reads subjects and
-# predicates off each tree. These hotel reviews say "The room is large but the bathroom was small"
-# and "The staff were kind".
+# predicates off each tree. A predicate comes in dozens of spellings, so to count opinions we take
+# its lemma, and whether it is negated. These hotel reviews say "The room is large but the bathroom
+# was small", "The room was large" and "The staff were not kind".
 
 # %%
 import pandas
 
-reviews = ["방은 넓지만 욕실이 좁았어요.", "직원이 친절했다."]
+reviews = ["방은 넓지만 욕실이 좁았어요.", "방이 넓었습니다.", "직원이 친절하지 않았다."]
 english = {"방": "room", "욕실": "bathroom", "직원": "staff"}
-english |= {"넓지만": "is large, but", "좁았어요": "was small", "친절했다": "was kind"}
+english |= {"넓다": "large", "좁다": "small", "친절하다": "kind"}
 
 table = pandas.DataFrame(
-    {"review": number, "subject": clause.subject.bare, "predicate": clause.predicate.text}
+    {
+        "review": number,
+        "subject": clause.subject.bare,
+        "predicate": clause.predicate.text,
+        "lemma": clause.predicate_lemma,
+        "negated": clause.negated,
+    }
     for number, sentences in enumerate(parser.parse_many(reviews))
     for parsed in sentences
     for clause in parsed.clauses
     if clause.subject
 )
-table.assign(gloss=table["subject"].map(english) + " " + table["predicate"].map(english))
+table.assign(
+    gloss=[f"{english.get(r.subject)}: {english.get(r.lemma)}" for r in table.itertuples()]
+)
 
 # %% [markdown]
 # ## Chunk Khasi
@@ -146,8 +156,8 @@ khasi_chunker.draw(chunked, glosses=glosses)
 # The first *ka* is inside the noun phrase and the second is not. Under each word is the part of
 # speech that the model found for it.
 #
-# This model learnt from 1,146 sentences that are model-labelled and not reviewed by a speaker, so
-# expect mistakes. Notebook 7 shows how a speaker corrects them.
+# This model learnt from a dictionary and from about a thousand sentences, which are model-labelled
+# and not reviewed by a speaker, so expect mistakes. Notebook 7 shows how a speaker corrects them.
 #
 # ### Exercise 2
 #
@@ -172,4 +182,5 @@ check_2(noun_phrases)
 # ## Next
 #
 # Notebooks 2 and 3 build the chunker, and 4 and 5 the parser. Notebook 6 replicates the papers'
-# tables, and 7 trains on your own data.
+# tables, and 7 trains on your own data. Each paper also has an assignment, in the folder
+# `assignments`.

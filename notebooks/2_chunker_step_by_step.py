@@ -277,8 +277,8 @@ for panel, (title, values) in zip(panels, shown.items(), strict=True):
 
 # %% [markdown]
 # Find a small number in the middle panel. That unit's update gate was nearly shut, and on the right
-# its state is almost what it was one row up. Where $u$ is large, the state moves most of the way to
-# the candidate, which may or may not differ from the old state.
+# its state stays close to what it was one row up. Where $u$ is large, the state moves most of the
+# way to the candidate, which may or may not differ from the old state.
 #
 # Do the gates really make a longer memory? Change the first of ten random inputs, and see how
 # far each later state moves:

@@ -297,13 +297,13 @@ dot_chart(pandas.DataFrame({"F1 on dev": f1}))
 # Neither reaches the gold-tag score, because gold tags give away much of the answer. The fair
 # comparison is between the lower two. The joint model comes out ahead, though this is one seed.
 #
-# So here is the same comparison from our full runs, on four test sets. The
+# So here is the same comparison from our full runs, on four test sets, with three seeds each. The
 # joint model is this project's `best` preset. CoNLL-2000 is English.
 
 # %%
 from parsing_core.notebook import published_runs
 
-corpora = ["khasi", "ltrc-telugu", "ltrc-bengali", "conll2000"]
+corpora = ["khasi-news", "ltrc-telugu", "ltrc-bengali", "conll2000"]
 both = {"tagger, then BiGRU": "BiGRU 256", "joint model": "joint"}
 runs = {name: published_runs(name).select(both, ["tagged F1"]) for name in corpora}
 pandas.DataFrame({name: results.summary()["tagged F1"] for name, results in runs.items()})

@@ -408,7 +408,7 @@ check_3(pair)
 # it adds. LAS is the percentage of words with the right head and label.
 #
 # These are our own runs of all twelve rows, for 12 epochs each. Whiskers are the standard deviation
-# of three seeds, for the rows on which a close verdict turns. Notebook 6 shows how to repeat them.
+# of three seeds, for the rows on which a close verdict turns. Notebook 6 runs a quick version.
 
 # %%
 from korean_parser.published import TABLE_1

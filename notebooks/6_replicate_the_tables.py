@@ -2,11 +2,11 @@
 # # 6. Replicate the tables
 #
 # To **replicate** a table is to train every row again and see whether the same conclusions follow.
-# We run both papers' tables briefly, read our full runs, ask which differences are real, and add a
-# row of our own.
+# We run every row of both papers with small budgets, ask which differences are real, compare our
+# longer runs, and add rows of our own.
 #
 # Neither paper's corpus is open, so our figures are on others, and cannot be expected to equal
-# theirs. What can carry over is the order of the rows.
+# theirs. What can carry over is the differences between rows.
 
 # %%
 from parsing_core.notebook import start
@@ -14,39 +14,70 @@ from parsing_core.notebook import start
 WORK = start()  # the build puts tools/first_cell.py here
 
 # %%
+# @title The marking of the exercises: run it, but reading it spoils them
+from parsing_core.notebook import check
+
+
+def check_1(answer):
+    check(
+        answer,
+        bengali.spread.loc["BiGRU 256", "F1"],
+        "NumPy divides by n unless told otherwise",
+        0.005,
+    )
+
+
+def check_2(answer):
+    las = gsd.mean["LAS"]
+    expected = 100 + 100 * (las["W1 W2 Wl-1 Wl"] - las["kkma"]) / (las["kkma"] - las["baseline"])
+    check(answer, expected, "divide one gain over the baseline by the other, in percent", 0.5)
+
+
+# %%
+from dataclasses import replace
+
 import keras
 import numpy as np
 import pandas
 from IPython.display import display
+from keras import ops
 
 import khasi_chunker
 import korean_parser
-from parsing_core.notebook import check, published_runs, sized
+from parsing_core.notebook import published_runs
 from parsing_core.plots import dot_chart
 
 # If you hold Tham's corpus or Sejong, name its file or folder here, and set QUICK to False.
-CHUNK_CORPUS, TREEBANK, QUICK = "khasi", "ud-korean-gsd", True
+CHUNK_CORPUS, TREEBANK, QUICK = "khasi-news", "ud-korean-gsd", True
 
 # %% [markdown]
 # ## Tham's tables
 #
 # `replicate` trains each row on the training part, picks its best epoch on the dev part, and scores
-# it once on the test part. It keeps every finished run, so after an interruption it goes on where
-# it stopped. A quick run trains on a sample for a few epochs.
+# it once on the test part. A quick run trains on a sample for a few epochs. Finished runs are kept
+# in `out`, so if you stop the cell and run it again, it goes on where it stopped. On Colab, they
+# outlive the runtime only if you set `DRIVE_FOLDER`.
 
 # %%
 chunks = khasi_chunker.read_splits(CHUNK_CORPUS)
-chunks = sized(chunks, chunks.sample(10, 10))
 tham = khasi_chunker.replicate(chunks, out=WORK / "tham", quick=QUICK, progress=False)
 tham
 
 # %% [markdown]
-# The folder now holds `report.md`, and a CSV file and a plot for each table.
+# Read the last table first. Looking ahead matters, as in the paper, but the BiGRU only ties the
+# HMM. And as notebook 2 suspected, a network gains nothing that we can measure from `POS.CHUNK`.
+# Mind that rules drafted these chunks from the POS tags, which makes them easy for any model that
+# reads those tags.
+#
+# The folder now holds all this as `report.md`, with a CSV file and a plot for each table.
 #
 # ## Is a difference real?
 #
-# Training starts from random weights, so two runs of one row differ. From $n$ seeds with scores
-# $x_i$, we get a mean $\bar x$ and a standard deviation $s$:
+# Chance enters twice. First, other test sentences would give another score. The verdicts above
+# allow for that, from how much the difference varies from sentence to sentence.
+#
+# Second, training starts from random weights, so two runs of one row differ, which one seed cannot
+# show. From $n$ seeds with scores $x_i$, we get a mean $\bar x$ and a standard deviation $s$:
 #
 # $$s = \sqrt{\frac{1}{n - 1} \sum_i (x_i - \bar x)^2}$$
 #
@@ -54,11 +85,13 @@ tham
 #
 # $$\text{SE} = \sqrt{\frac{s_a^2}{n} + \frac{s_b^2}{n}}$$
 #
-# With only three seeds, we believe a difference once it is three times this **standard error**.
-# That covers chance in training, and not chance in which sentences are in the test set.
+# This is its **standard error**. Given `seeds=3`, `replicate` counts both kinds of chance, and asks
+# for two standard errors. Here we work out the seeds' part by hand. As it is only a part, and rests
+# on three runs, we ask for three.
 #
-# Our full runs come with the project. Tham finds that a BiGRU beats the HMM, that a one-way GRU
-# does not, and that more units help. Here is Bengali, which has tags of the same family as Khasi's:
+# Our longer runs come with the project. We test three claims: a BiGRU beats the HMM, a one-way GRU
+# loses to it, and 256 units beat 128. Here is Bengali, which has tags of the same family as
+# Khasi's, and chunks that people labelled:
 
 # %%
 from khasi_chunker.published import GRU_ROWS
@@ -93,7 +126,7 @@ pandas.DataFrame(
 # %% tags=["exercise"]
 f1 = bengali.runs.query("row == 'BiGRU 256'")["F1"].to_numpy()
 s = ...
-check(s, bengali.spread.loc["BiGRU 256", "F1"], "NumPy divides by n unless told otherwise")
+check_1(s)
 
 # %% [markdown]
 # <details><summary>Answer</summary>
@@ -107,69 +140,99 @@ check(s, bengali.spread.loc["BiGRU 256", "F1"], "NumPy divides by n unless told 
 # %% [markdown]
 # ## The Korean tables
 #
-# Table 2 compares a parser without POS tags, one behind a tagger, and the paper's own, which reads
-# syllables. It also times each in a new process. One brief epoch is too little for the accuracy to
-# mean anything, but the tagger's cost in time and memory shows already.
+# Table 1 adds the syllable ends to a baseline, in eleven combinations. Table 2 compares that
+# baseline, the same behind a POS tagger, and the paper's full model, and times each in a new
+# process. The quick run trains all thirteen networks, at a narrow width. It takes about five
+# minutes on two cores, so in a lecture, read the saved output.
 
 # %%
 treebank = korean_parser.read_splits(TREEBANK)
-treebank = sized(treebank, treebank.sample(4, 4))
-jeon = korean_parser.replicate(treebank, out=WORK / "jeon", quick=QUICK, table=2, progress=False)
-jeon.tables[2]
+jeon = korean_parser.replicate(treebank, out=WORK / "jeon", quick=QUICK, progress=False)
+display(jeon, jeon.tables[1].plot())
 
 # %% [markdown]
-# Table 1 has ten more rows to train, which takes two or three minutes. In a lecture, skip this
-# cell.
+# The large effects show even at this size. The syllable ends help, the last ones more than the
+# first, and a tagger costs time and memory. The order of the best few rows is not settled by one
+# short run. The paper's main claim fails here, as the tagger keeps a clear lead. We come back to
+# that below.
+#
+# ### Why is the paper's gain so much larger?
+#
+# Its syllable ends add 26.7 LAS. Ours add a fraction of that, because our baseline's CNN finds most
+# endings alone, as notebook 4's probe showed. What if a baseline's CNN had learnt nothing? We can
+# switch it off. `compare` is the loop behind the tables, and a row is a name with the arguments for
+# `train`.
 
 # %%
-jeon = korean_parser.replicate(treebank, out=WORK / "jeon", quick=QUICK, table=1, progress=False)
-jeon.tables[1]
+preset, sample = korean_parser.PAPER, treebank
+if QUICK:  # the same network and sentences as above
+    preset = korean_parser.replication.QUICK
+    sample = replace(treebank.sample(4400, 1000), dev=treebank.sample(4400, 120).dev)
+
+row = {"whole words alone": {"preset": replace(preset, parts=(), cnn=False)}}
+alone = korean_parser.compare(row, sample, out=WORK / "no-cnn", seeds=1, progress=False)
+las = pandas.concat([alone.mean, jeon.results.mean.loc[["baseline", "W1 W2 Wl-1 Wl"]]])["LAS"]
+dot_chart(pandas.DataFrame({"LAS": las}))
 
 # %% [markdown]
-# And here are the same two tables from our full runs:
+# Over whole words alone, the full model gains over twenty points, about as much as in the paper. So
+# its figures fit a baseline whose CNN contributed little. That is a possible explanation and no
+# proof: we have neither its code nor its corpus.
+#
+# ### Which tagger?
+#
+# The paper's main claim is that syllables come close to a tagger: its tagger, KKMA, leads by only
+# 1.86 LAS. The quick run uses Kiwi, which needs no Java. The longer runs have both, so we can
+# compare like with like:
 
 # %%
-from korean_parser.replication import tables
-
 gsd = published_runs("ud-korean-gsd")
-full = tables(gsd)
-display(full[1].plot(), full[2])
+rows = {"no POS": "baseline", "end to end": "W1 W2 Wl-1 Wl", "KKMA": "kkma", "Kiwi": "kiwi"}
+display(gsd.select(rows, ["UAS", "LAS"]))
+pandas.DataFrame(
+    [difference(gsd, tagger, "W1 W2 Wl-1 Wl", "LAS") for tagger in ("kkma", "kiwi")],
+    ["KKMA", "Kiwi"],
+    ["lead over end to end, LAS", "standard error"],
+).round(2)
 
 # %% [markdown]
+# Against the paper's own tagger, the claim holds: KKMA's lead is smaller than in the paper, and
+# under our three standard errors. Kiwi's lead is real. So "as good as a tagger" depends on the
+# tagger, and to set our Kiwi figure beside the paper's KKMA figure would have taught the wrong
+# lesson.
+#
 # ### Exercise 2
 #
-# The paper's main claim is that syllables come close to a tagger. By how many points of LAS does
-# the row `kiwi`, which has the tagger, lead the row `W1 W2 Wl-1 Wl` in our runs? A negative number
-# means that it trails.
+# In the paper, the syllable ends recover 94% of the LAS that KKMA adds to the baseline. What
+# percentage do they recover in our longer runs? `gsd.mean["LAS"]` has the rows `baseline`, `kkma`
+# and `W1 W2 Wl-1 Wl`.
 
 # %% tags=["exercise"]
-lead = ...
-check(lead, gsd.mean["LAS"].diff()["kiwi"], "`difference` gives two numbers; take the first")
+recovered = ...
+check_2(recovered)
 
 # %% [markdown]
 # <details><summary>Answer</summary>
 #
 # ```python
-# lead, error = difference(gsd, "kiwi", "W1 W2 Wl-1 Wl", "LAS")
+# gain = gsd.mean["LAS"] - gsd.mean.loc["baseline", "LAS"]
+# recovered = 100 * gain["W1 W2 Wl-1 Wl"] / gain["kkma"]
 # ```
 #
-# Compare it with `error`, and with the paper's lead of 1.86.
+# Now put `kiwi` in place of `kkma`.
 #
 # </details>
 
 # %% [markdown]
 # ## A row of your own
 #
-# `compare` is the loop behind both tables. A row is a name and the arguments for `train`, so it can
-# hold any Keras layer. Does chunking need a recurrent network at all? A convolution sees only a
-# window of tags, here two on each side:
+# A row can hold any Keras layer. Does chunking need a recurrent network at all? A convolution sees
+# only a window of tags, here two on each side:
 #
 # $$h_t = \text{ReLU}\big(W [x_{t-2}, \dots, x_{t+2}] + b\big)$$
 
+
 # %%
-from keras import ops
-
-
 @keras.saving.register_keras_serializable(package="notebook")
 class Window(keras.layers.Layer):
     def build(self, shape):
@@ -181,18 +244,30 @@ class Window(keras.layers.Layer):
         return self.convolution(tags * ops.cast(mask, tags.dtype)[..., None])  # blank the padding
 
 
-print("(sentences, words, 64) ->", Window()(ops.ones((2, 7, 64)), mask=ops.ones((2, 7))).shape)
 rows = {"BiGRU 64": GRU_ROWS["BiGRU 64"], "window of 5": {"preset": "paper", "encoder": Window}}
-mine = khasi_chunker.compare(rows, chunks, seeds=sized(3, 1), epochs=sized(8, 1), progress=False)
-display(mine, mine.plot("F1", "training s"))
+mine = khasi_chunker.compare(rows, chunks.sample(600, 300), seeds=3, epochs=8, progress=False)
+lead, error = mine.difference({("BiGRU 64", "F1"): 1, ("window of 5", "F1"): -1})
+print(
+    f"The BiGRU's lead is {lead:.2f} F1, with a standard error of {error:.2f} from both kinds of chance."
+)
+mine.plot("F1", "dev score", "training s")
+
+# %% [markdown]
+# It is a tie, and the window trains in a fraction of the time. So what the BiGRU has over the GRU
+# on this corpus is a look at the next tag or two, and not a long memory. Try `conll2000`, whose
+# chunks no rule of ours drafted.
+#
+# Choose among rows of your own by `dev score`. If you choose by the test score, it no longer tells
+# you how the winner will do on new text.
 
 # %% [markdown]
 # Choose among rows of your own by `dev score`. If you choose by the test score, it no longer tells
 # you how the winner will do on new text.
 #
-# ## The full runs
+# ## Longer runs
 #
-# They take hours on a CPU, so they are better run as commands, with `--out` on Drive:
+# With full-size networks and several seeds, the tables can take hours on a CPU. They are better run
+# as commands, with `--out` on Drive:
 #
 # ```sh
 # korean-parser replicate --corpus ud-korean-gsd --epochs 12 --seeds 3 --out runs/gsd
@@ -200,4 +275,4 @@ display(mine, mine.plot("F1", "training s"))
 # ```
 #
 # The project's `docs/replication.md` goes through both papers claim by claim, including the claims
-# that did not hold here.
+# that did not hold here, and gives the exact settings of the longer runs above.

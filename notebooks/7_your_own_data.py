@@ -122,7 +122,7 @@ khasi_chunker.study_errors(checked, "khasi").confusions().head()
 # Any mistyped tags would have been reported, all at once, with their rows.
 #
 # **Retrain.** Fine-tuning is training that starts from the shipped weights $\theta_0$ and not from
-# random ones, with a small learning rate $\eta$:
+# random ones, with a learning rate $\eta$:
 #
 # $$\theta_{k+1} = \theta_k - \eta \, \nabla \text{loss}(\theta_k;\ \text{your sentences})$$
 #
@@ -144,8 +144,14 @@ f1 = {
 dot_chart(pandas.DataFrame(f1))
 
 # %% [markdown]
+# The corrections are learnt. But a few dozen sentences are too few to lift the score on other news,
+# and the model has lost some ground elsewhere. Keep the shipped model for other kinds of text, and
+# correct more before you expect a general gain.
+#
 # **Take it with you.** A model is a folder, which holds no code. Unzip it, and use it with
-# `khasi_chunker.load(FOLDER)` or `khasi-chunker chunk --model FOLDER`.
+# `khasi_chunker.load(FOLDER)` or `khasi-chunker chunk --model FOLDER`. Here it is on Tham's
+# sentence, which it was not retrained on. The paper has *sdang* and *hap* as a verb phrase each, so
+# a difference there is a case of forgetting.
 
 
 # %%
@@ -279,7 +285,7 @@ display(results.summary("dev score", "parameters", "training s"))
 results.plot("dev score", "training s")
 
 # %% [markdown]
-# Both start from nothing here, and are below the fine-tuned parser. A few epochs also favour
+# Both start from nothing here. The convolutions lead, but a few epochs favour
 # whichever learns faster, so give them more before you decide.
 #
 # ### Exercise 2
@@ -331,9 +337,9 @@ results = korean_parser.compare(rows, treebank, seeds=2, progress=False)
 results.plot("dev score")
 
 # %% [markdown]
-# Compare the gap with the whiskers, which are the standard deviation of two seeds, before you
-# believe it. A saved model holds no code, so one like this needs its function again:
-# `korean_parser.load(folder, word_features={"jamo": jamo})`.
+# Any gain is within what the seed alone can do: the whiskers are the standard deviation of two
+# runs. It would take more seeds to tell. A saved model holds no code, so one like this needs its
+# function again: `korean_parser.load(folder, word_features={"jamo": jamo})`.
 #
 # ### Exercise 3
 #

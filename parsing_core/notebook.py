@@ -48,10 +48,6 @@ def _device() -> str:
     return f"Keras runs on the CPU, which is enough for these notebooks.\n{remedy}"
 
 
-def sized(full: Any, tiny: Any) -> Any:
-    return full
-
-
 def upload(what: str = "your file") -> Path:
     """Colab's upload button. Elsewhere, the file is on your disk already, so it asks where."""
     if _on_colab():

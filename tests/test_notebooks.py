@@ -10,9 +10,10 @@ from nbformat.v4 import new_code_cell
 from notebooks.tools.build import ASSIGNMENTS, NOTEBOOKS, code_cells, execute, executed_path, read
 from parsing_core.notebook import assert_same, check
 
-# Run after a notebook's first cell, this shrinks every corpus and every training run.
+# Run after a notebook's first cell, this shrinks every corpus and every training run. One row
+# of a replication stands for all, as `replicate` has tests of its own.
 TINY_SIZE = """
-import keras, khasi_chunker, korean_parser
+import keras, khasi_chunker, korean_parser, pandas
 
 def limit(owner, name, **limits):
     original = getattr(owner, name)
@@ -21,11 +22,19 @@ def limit(owner, name, **limits):
 def sampled(read_splits):
     return lambda *args, **options: read_splits(*args, **options).sample(SENTENCES, 6)
 
+def first_row_for_all(compare):
+    def run(rows, *args, **options):
+        results = compare(dict([*rows.items()][:1]), *args, **options)
+        runs = pandas.concat([results.runs.assign(row=name) for name in rows], ignore_index=True)
+        return type(results)(runs, results.headline)
+    return run
+
 for package in (khasi_chunker, korean_parser):
     package.read_splits = sampled(package.read_splits)
     limit(package, "train", epochs=1)
     limit(package, "compare", epochs=1, seeds=1)
-    limit(package, "replicate", epochs=1, seeds=1)
+    limit(package, "replicate", epochs=1, seeds=1, workers=1)
+    package.replication.compare = first_row_for_all(package.replication.compare)
 limit(keras.Model, "fit", epochs=1)
 """
 SENTENCES = {"6": 6, "7": 10}  # the others look up common tags and syllables
@@ -65,7 +74,7 @@ def test_the_students_copy_is_the_script_without_its_solutions(script):
     assert sources.count("*Your answer.*") == 3
 
 
-@each(NOTEBOOKS[:5] + NOTEBOOKS[6:] + ASSIGNMENTS)
+@each(NOTEBOOKS + ASSIGNMENTS)
 def test_is_ready_for_colab(script):
     notebook = read(script)
     assert (notebook.metadata.get("accelerator") == "GPU") == (script != NOTEBOOKS[0])
