@@ -23,10 +23,12 @@ def main() -> None:
         base, dev, test = package.load(name), read(f"{corpus}:dev"), read(f"{corpus}:test")
         for start in (40, 140, 240):
             corrections = dev[start : start + CORRECTED]
+            others = dev[:start] + dev[start + CORRECTED :]
+            parts = {"corrections": corrections, "other dev": others, "test": test}
             tuned = package.train(corrections, start_from=base, progress=False)
             table[f"`{name}`, from dev sentence {start + 1}"] = {
                 f"{part}, {when}": getattr(package.evaluate(sentences, model), measure)
-                for part, sentences in (("corrections", corrections), ("test", test))
+                for part, sentences in parts.items()
                 for when, model in (("before", base), ("after", tuned))
             }
     print(markdown(table))

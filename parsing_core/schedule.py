@@ -38,7 +38,8 @@ class Schedule:
 
 
 FINE_TUNING = Schedule(word_budget=1_000_000, learning_rate=1e-3)
-FULL_RATE_SENTENCES = 2000  # fine-tuning on fewer gets that much less of the rate
+# By the number of sentences. At the full rate, 300 of GSD's cost `ud` 1.1 LAS, and at this 0.25.
+FINE_TUNING_RATES = {300: 1.5e-4, 1000: FINE_TUNING.learning_rate}
 # A few corrected sentences are learnt by heart, mostly in the rows of their own rare words.
 CORRECTIONS = Schedule(learning_rate=1e-4, enough=100, rare_boost=200)
 

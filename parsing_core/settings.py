@@ -4,11 +4,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, TypeVar
 
+import numpy as np
+
 from parsing_core.errors import InputError
 from parsing_core.schedule import (
     CORRECTIONS,
     FINE_TUNING,
-    FULL_RATE_SENTENCES,
+    FINE_TUNING_RATES,
     MIN_SENTENCES_TO_HOLD_OUT,
 )
 
@@ -81,7 +83,7 @@ def fine_tuning_on(sentences: int, settings: S, preset: object) -> S:
     if isinstance(preset, BaseSettings):
         return settings
     if sentences >= MIN_SENTENCES_TO_HOLD_OUT:
-        rate = FINE_TUNING.learning_rate * min(1, sentences / FULL_RATE_SENTENCES)
+        rate = float(np.interp(sentences, [*FINE_TUNING_RATES], [*FINE_TUNING_RATES.values()]))
         return replace(settings, schedule=replace(settings.schedule, learning_rate=rate))
     # Dropout would spread a few corrections over the whole model, and spoil it for other text.
     by_heart = {"dropout": 0.0, "feature_dropout": 0.0, "rare_dropout": 0.0, "min_count": 1}

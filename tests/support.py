@@ -15,7 +15,7 @@ from parsing_core.schedule import Schedule
 
 KOREAN_SAMPLE = data_file("samples/korean.conllu")
 KHASI_SAMPLE = data_file("samples/khasi.txt")
-FORMAT_1 = Path(__file__).parent / "saved_models/format-1"
+SAVED_MODELS = Path(__file__).parent / "saved_models"
 OVERFIT = {
     "min_count": 1,
     "dropout": 0.0,

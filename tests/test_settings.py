@@ -74,9 +74,9 @@ def test_a_paper_base_keeps_its_own_regularisation():
     base = replace(presets["paper"], units=8, dropout=0.1)
     tuned = choose_settings(presets, None, base, None)
     assert tuned == replace(presets["paper"], units=8, schedule=FINE_TUNING)
-    assert fine_tuning_on(5000, tuned, None) == fine_tuning_on(20, tuned, tuned) == tuned
-    slower = replace(FINE_TUNING, learning_rate=2.5e-4)
-    assert fine_tuning_on(500, tuned, None) == replace(tuned, schedule=slower)
+    assert fine_tuning_on(1000, tuned, None) == fine_tuning_on(20, tuned, tuned) == tuned
+    slower = replace(FINE_TUNING, learning_rate=1.5e-4)
+    assert fine_tuning_on(200, tuned, None) == replace(tuned, schedule=slower)
     assert fine_tuning_on(20, tuned, None) == replace(tuned, dropout=0, schedule=CORRECTIONS)
 
 

@@ -39,7 +39,7 @@ def test_strings_and_vectors_train_save_and_load(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "features", "message"),
     [
-        (WORDS_ONLY, {"length": len}, "'length' gave 4 for '고양이가'"),
+        (WORDS_ONLY, {"length": len}, "'length' gave 2 for '비가'"),
         (WORDS_ONLY, {"codes": lambda word: [*map(ord, word)]}, "of one length"),
         (WORDS_ONLY, {"last": str}, "cannot name a word feature"),
         (korean_parser.BEST, FEATURES, 'need features="syllables"'),

@@ -11,7 +11,7 @@ import korean_parser
 from khasi_chunker.layers import CRF, CRFLoss
 from parsing_core.runtime.network import Network
 from parsing_core.training import WordLoss
-from tests.support import FORMAT_1, KHASI_SAMPLE, KOREAN_SAMPLE
+from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE, SAVED_MODELS
 
 IDS, TAGS = np.array([[1, 2, 2], [2, 1, 0]]), np.array([[0, 1, 0], [1, 0, -1]])
 
@@ -40,7 +40,7 @@ def operators(model):
     ],
 )
 def test_a_model_saved_there_has_its_export(gpu, tmp_path, preset, kind, package, sample, measure):
-    model = package.load(FORMAT_1 / f"{kind}-{preset}")
+    model = package.load(SAVED_MODELS / f"format-1/{kind}-{preset}")
     model.network = Network(model.model, model.network.module)
     model.save(tmp_path / "model")
     assert "CudnnRNN" in operators(model.model)  # so the pretence works, and saving leaves it on

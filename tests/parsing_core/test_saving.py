@@ -8,8 +8,8 @@ import pytest
 import khasi_chunker
 import korean_parser
 from parsing_core.runtime.network import Network, _for_older_keras
-from parsing_core.runtime.saving import shipped_models
-from tests.support import FORMAT_1, KHASI_SAMPLE, KOREAN_SAMPLE
+from parsing_core.runtime.saving import FORMAT_VERSION, shipped_models
+from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE, SAVED_MODELS
 
 SHIPPED = {**shipped_models("korean_parser"), **shipped_models("khasi_chunker")}
 
@@ -21,6 +21,7 @@ def test_shipped_networks_use_no_argument_that_colabs_keras_lacks(name):
     assert b"input_axes" not in config
 
 
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 @pytest.mark.parametrize("preset", ["best", "paper"])
 @pytest.mark.parametrize(
     ("kind", "package", "sample", "measure"),
@@ -29,9 +30,9 @@ def test_shipped_networks_use_no_argument_that_colabs_keras_lacks(name):
         ("chunker", khasi_chunker, KHASI_SAMPLE, "f1"),
     ],
 )
-def test_models_saved_in_format_1_open_whole(preset, kind, package, sample, measure):
+def test_models_saved_in_every_format_open_whole(version, preset, kind, package, sample, measure):
     """These folders overfit the samples. Never rebuild them: they stand for users' own models."""
-    model = package.load(FORMAT_1 / f"{kind}-{preset}")
+    model = package.load(SAVED_MODELS / f"format-{version}/{kind}-{preset}")
     assert getattr(package.evaluate(sample, model), measure) == 100
     model.network = Network(model.model, model.network.module)  # its Keras file, not its export
     assert getattr(package.evaluate(sample, model), measure) == 100
