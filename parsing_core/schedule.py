@@ -41,7 +41,7 @@ FINE_TUNING = Schedule(word_budget=1_000_000, learning_rate=1e-3)
 # By the number of sentences. At the full rate, 300 of GSD's cost `ud` 1.1 LAS, and at this 0.25.
 FINE_TUNING_RATES = {300: 1.5e-4, 1000: FINE_TUNING.learning_rate}
 # A few corrected sentences are learnt by heart, mostly in the rows of their own rare words.
-CORRECTIONS = Schedule(learning_rate=1e-4, enough=100, rare_boost=200)
+CORRECTIONS = Schedule(learning_rate=1e-4, patience=200, enough=100, rare_boost=200)
 
 
 def hold_out(sentences: list[T], seed: int) -> tuple[list[T], list[T] | None]:

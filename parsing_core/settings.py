@@ -88,8 +88,9 @@ def fine_tuning_on(sentences: int, settings: S, preset: object) -> S:
     # Dropout would spread a few corrections over the whole model, and spoil it for other text.
     by_heart = {"dropout": 0.0, "feature_dropout": 0.0, "rare_dropout": 0.0, "min_count": 1}
     changes: Any = {name: by_heart[name] for name in by_heart if name not in settings.unused()}
-    schedule = replace(CORRECTIONS, epochs=settings.schedule.epochs)
-    return replace(settings, **changes, schedule=schedule)
+    # An epoch of one or two sentences is a single step, so the fewest need the most epochs.
+    epochs = settings.schedule.epochs or max(60, 1200 // sentences)
+    return replace(settings, **changes, schedule=replace(CORRECTIONS, epochs=epochs))
 
 
 def _for_fine_tuning(base: S, preset: S) -> S:

@@ -77,7 +77,8 @@ def test_a_paper_base_keeps_its_own_regularisation():
     assert fine_tuning_on(1000, tuned, None) == fine_tuning_on(20, tuned, tuned) == tuned
     slower = replace(FINE_TUNING, learning_rate=1.5e-4)
     assert fine_tuning_on(200, tuned, None) == replace(tuned, schedule=slower)
-    assert fine_tuning_on(20, tuned, None) == replace(tuned, dropout=0, schedule=CORRECTIONS)
+    by_heart = replace(tuned, dropout=0, schedule=replace(CORRECTIONS, epochs=60))
+    assert fine_tuning_on(20, tuned, None) == by_heart
 
 
 def test_fine_tuning_refuses_other_sizes():
