@@ -33,9 +33,11 @@ def measure(test: Sequence[Sentence], chunker: Chunker | HmmChunker) -> Measures
     measures = _by_type(gold, chunked)
     if isinstance(chunker, HmmChunker):
         return measures
+    from_words = measures
     if chunker.pos_tagger:
         gold, chunked, _ = gold_and_chunked(test, chunker, predict_pos=True)
-    measures |= {f"tagged {name}": value for name, value in _by_type(gold, chunked).items()}
+        from_words = _by_type(gold, chunked)
+    measures |= {f"tagged {name}": value for name, value in from_words.items()}
     if (pos_accuracy := score(gold, chunked).pos_accuracy) is not None:
         measures["POS accuracy"] = pos_accuracy
     return measures

@@ -39,10 +39,10 @@ class DevSelection(keras.callbacks.Callback):
         scores = [logs["dev_score"] for logs in self.history]
         if not scores:
             return False
+        if self.schedule.enough and scores[-1] >= self.schedule.enough:
+            return True
         since_best = len(scores) - 1 - int(np.argmax(scores))
-        return since_best >= self.schedule.patience or scores[-1] >= (
-            self.schedule.enough or np.inf
-        )
+        return since_best >= self.schedule.patience
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
         self.started = time.monotonic()
