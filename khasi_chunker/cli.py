@@ -7,7 +7,7 @@ from khasi_chunker.chunker import load
 from khasi_chunker.evaluation.scoring import evaluate
 from khasi_chunker.experiments import DEFAULT_CORPUS
 from khasi_chunker.formats import LEGACY_ENCODING, read_corpus
-from khasi_chunker.formats.output import FORMATS_BY_SUFFIX, WRITERS
+from khasi_chunker.formats.output import FORMATS_BY_SUFFIX, WRITERS, Results
 from khasi_chunker.formats.sheet_writer import write_sheet
 from khasi_chunker.formats.text import read_columns, read_inline
 from khasi_chunker.replication import replicate
@@ -18,7 +18,7 @@ from parsing_core.cli import options
 from parsing_core.cli.options import Arguments
 from parsing_core.cli.output import choose_format, print_scores, text_output
 from parsing_core.cli.running import run
-from parsing_core.cli.texts import analysed, check_options
+from parsing_core.cli.texts import Texts, analysed, check_options
 from parsing_core.errors import InputError
 from parsing_core.files.text import TextFile
 
@@ -66,7 +66,11 @@ def _chunk(args: Arguments) -> None:
         WRITERS[name](results, stream)
 
 
-def _read(file: TextFile, layout: str) -> Iterator[Sentence]:
+def _read(texts: Texts, layout: str) -> Results:
+    return ((origin, sentence) for origin, file in texts for sentence in _sentences(file, layout))
+
+
+def _sentences(file: TextFile, layout: str) -> Iterator[Sentence]:
     if layout == "text":
         return split_sentences(file.chunks())
     lines = file.numbered_lines()

@@ -1,26 +1,25 @@
 """The `korean-parser` command."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import tee
 
 from korean_parser.evaluation.scoring import evaluate
 from korean_parser.experiments import DEFAULT_CORPUS
 from korean_parser.formats import LEGACY_ENCODING, stream_treebank
-from korean_parser.formats.output import FORMATS_BY_SUFFIX, TABLES, WRITERS, write
+from korean_parser.formats.output import FORMATS_BY_SUFFIX, TABLES, WRITERS, Results, write
 from korean_parser.parser import load
 from korean_parser.replication import replicate
-from korean_parser.sentence import Sentence, split_sentences
-from korean_parser.text.splitting import Splitter
+from korean_parser.sentence import Sentence
+from korean_parser.text.splitting import Splitter, passages
 from korean_parser.text.taggers import TAGGERS
 from korean_parser.training import train
+from parsing_core.batching import with_keys
 from parsing_core.cli import options
 from parsing_core.cli.options import Arguments
 from parsing_core.cli.output import choose_format, print_scores
 from parsing_core.cli.running import run
-from parsing_core.cli.texts import analysed, check_options
-from parsing_core.files.text import TextFile
+from parsing_core.cli.texts import Texts, analysed, check_options
 
 LAYOUTS_BY_SUFFIX = dict.fromkeys([".conllu", ".conll", ".conllx", ".tsv", ".json"], "treebank")
 
@@ -59,21 +58,32 @@ def _parse(args: Arguments) -> None:
     write(results, name, args.output)
 
 
-def _read(file: TextFile, layout: str, splitter: Splitter) -> Iterator[Sentence]:
+def _read(texts: Texts, layout: str, splitter: Splitter) -> Results:
     if layout == "treebank":
-        yield from stream_treebank(file)
-    elif layout == "text":
-        yield from split_sentences(file.chunks(), splitter.tokenizer, splitter.keep_spacing)
-    else:
-        if layout == "tokens":
-            splitter = Splitter("eojeol", keep_spacing=True)
-        numbered, ahead = tee(file.numbered_lines())
-        tokens = splitter.lines(line for _, line in ahead)
-        for (number, line), spans in zip(numbered, tokens, strict=True):
-            if spans:
-                sentence = Sentence.from_spans(line, spans)
-                sentence.source = f"{file}, line {number}"
-                yield sentence
+        return ((origin, sentence) for origin, file in texts for sentence in stream_treebank(file))
+    if layout == "text":
+        return _running_text(texts, splitter)
+    return _lines(texts, splitter if layout == "lines" else Splitter("eojeol", keep_spacing=True))
+
+
+def _running_text(texts: Texts, splitter: Splitter) -> Results:
+    given = ((origin, passage) for origin, file in texts for passage in passages(file.chunks()))
+    for origin, pieces in with_keys(splitter.sentences, given):
+        for piece in pieces:
+            yield origin, Sentence.from_spans(*piece)
+
+
+def _lines(texts: Texts, splitter: Splitter) -> Results:
+    given = (
+        ((origin, f"{file}, line {number}", line), line)
+        for origin, file in texts
+        for number, line in file.numbered_lines()
+    )
+    for (origin, source, line), spans in with_keys(splitter.lines, given):
+        if spans:
+            sentence = Sentence.from_spans(line, spans)
+            sentence.source = source
+            yield origin, sentence
 
 
 def _train(args: Arguments) -> None:

@@ -1,12 +1,15 @@
 """Group sentences of similar length, and pad them on the right."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import tee
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 T = TypeVar("T")
+K = TypeVar("K")
+R = TypeVar("R")
 Arrays = dict[str, NDArray]
 Example = tuple[Arrays, Arrays]  # the inputs and targets of a sentence, or of a batch
 
@@ -48,6 +51,15 @@ def windows(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterato
             window, total = [], 0
     if window:
         yield window
+
+
+def with_keys(
+    process: Callable[[Iterator[T]], Iterable[R]], pairs: Iterable[tuple[K, T]]
+) -> Iterator[tuple[K, R]]:
+    """Pass a stream's items through a process that reads ahead, and give each result its key."""
+    ahead, behind = tee(pairs)
+    for result, (key, _) in zip(process(item for _, item in ahead), behind, strict=True):
+        yield key, result
 
 
 class WordRows:

@@ -3,10 +3,11 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import tee
+from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
+from parsing_core.batching import with_keys
 from parsing_core.cli.options import as_typed
 from parsing_core.cli.output import Origin
 from parsing_core.errors import InputError
@@ -16,6 +17,7 @@ from parsing_core.files.word import word_text
 from parsing_core.runtime.saving import MODEL_FILES
 
 S = TypeVar("S")  # either package's Sentence
+Texts = Iterable[tuple[Origin, TextFile]]
 _MARKUP = """.ass .conll .conllu .eaf .epub .htm .html .json .jsonl .ndjson .smi .srt .ssa .textgrid
     .tmx .vtt .xhtml .xml""".split()
 
@@ -44,18 +46,19 @@ def analysed(
     args: Namespace,
     legacy: str,
     layouts: Mapping[str, str],
-    read: Callable[[TextFile, str], Iterable[S]],
+    read: Callable[[Texts, str], Iterable[tuple[Origin, S]]],
     analyse: Callable[[Iterable[S]], Iterable[S]],
 ) -> Iterator[tuple[Origin, S]]:
-    """Every sentence of the input, analysed. `layouts` gives the `--input` that a suffix means."""
-    pairs = (
-        (origin, sentence)
-        for origin, text in _texts(args, legacy, layouts)
-        for sentence in read(text, args.input or layouts.get(text.suffix, "text"))
-    )
-    ahead, behind = tee(pairs)
-    for sentence, (origin, _) in zip(analyse(s for _, s in ahead), behind, strict=True):
-        yield origin, sentence
+    """Every sentence of the input, analysed. `layouts` gives the `--input` that a suffix means.
+
+    `read` gets many texts of one layout at a time, so that a table's rows can share batches.
+    """
+
+    def layout_of(pair: tuple[Origin, TextFile]) -> str:
+        return args.input or layouts.get(pair[1].suffix, "text")
+
+    runs = groupby(_texts(args, legacy, layouts), layout_of)
+    return with_keys(analyse, (pair for layout, texts in runs for pair in read(texts, layout)))
 
 
 def _texts(
