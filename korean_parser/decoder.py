@@ -12,7 +12,7 @@ from korean_parser.features import FEATURES
 from korean_parser.scheme import Scheme
 from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
-from korean_parser.text.lemmas import apply_edit, likeliest_lemma
+from korean_parser.text.lemmas import apply_edit, likeliest_lemma, makes_verb
 from korean_parser.text.own_features import OwnFeatures, WordFeatures
 from parsing_core.batching import Arrays
 from parsing_core.runtime.method import Method
@@ -99,10 +99,13 @@ class Decoder(Method[Sentence]):
             self._fill_lemmas(sentences, parses["edits"])
 
     def _fill_lemmas(self, sentences: Sequence[Sentence], scores: NDArray) -> None:
-        edits, best = self.scheme.edits.items, self.scheme.edits.names(scores.argmax(axis=-1))
+        edits, verbs = self.scheme.edits, self.scheme.verbs
+        best = edits.names(scores.argmax(axis=-1))
         for row, sentence in enumerate(sentences):
             for word, edit in zip(sentence.words, best[row], strict=False):
-                if word.lemma == "_":
-                    word.lemma = apply_edit(word.form, edit) or likeliest_lemma(
-                        word.form, edits, scores[row, word.id - 1]
-                    )
+                if word.lemma != "_":
+                    continue
+                lemma = apply_edit(word.form, edit)
+                if not lemma or (makes_verb(edit) and lemma not in verbs):  # weigh the others too
+                    lemma = likeliest_lemma(word.form, edits.items, scores[row, word.id - 1], verbs)
+                word.lemma = lemma

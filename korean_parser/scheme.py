@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from korean_parser.sentence import Sentence
-from korean_parser.text.lemmas import find_edit
+from korean_parser.text.lemmas import apply_edit, find_edit, makes_verb
+from korean_parser.word import Word
 from parsing_core.vocabulary import Labels
 
 TAG_FIELDS = ("upos", "xpos")
@@ -31,6 +32,7 @@ class Scheme:
     head_final: bool = True  # every head lies to the right of its word, as in Sejong and KLUE
     tokenizer: str = ""
     edits: Labels = field(default_factory=Labels)  # that make lemmas out of forms
+    verbs: set[str] = field(default_factory=set)  # the lemmas of verbs and adjectives
 
     def learn(self, sentences: Sequence[Sentence]) -> None:
         """Add what these sentences show to what is known."""
@@ -43,15 +45,24 @@ class Scheme:
             counts = Counter(getattr(word, name) for word in words)
             del counts["_"]
             tags.grow(counts, most=MAX_NEW_TAGS)
-        edits = Counter(find_edit(word.form, word.lemma, word.xpos) for word in words)
-        del edits["_"]
-        self.edits.grow(edits, most=MAX_NEW_EDITS)
+        self._learn_lemmas(words)
         self.root_labels = sorted({*self.root_labels, *(w.label for w in labelled if not w.head)})
         self.arc_labels = sorted({*self.arc_labels, *(w.label for w in labelled if w.head)})
         self.head_final &= all(not word.head or word.head > word.id for word in words)
         if not self.tokenizer:
             ends = Counter(len(w.form) > 1 for w in words if re.search(r"[.,?!]$", w.form))
             self.tokenizer = "eojeol" if ends[True] >= ends[False] else "ud"
+
+    def _learn_lemmas(self, words: Sequence[Word]) -> None:
+        edits, verbs = Counter[str](), Counter[str | None]()
+        for word in words:
+            edit = find_edit(word.form, word.lemma, word.xpos)
+            edits[edit] += 1
+            if makes_verb(edit):
+                verbs[apply_edit(word.form, edit)] += 1
+        del edits["_"]
+        self.edits.grow(edits, most=MAX_NEW_EDITS)
+        self.verbs |= {verb for verb, count in verbs.items() if verb and count > 1}  # not slips
 
     def is_foreign_to(self, sentences: Sequence[Sentence]) -> bool:
         """Whether they have labels, and not one of these."""
@@ -91,10 +102,13 @@ class Scheme:
         plain = ("root_labels", "arc_labels", "head_final", "tokenizer")
         tags = {name: tags.items for name, tags in self.tags.items()}
         classes = {"labels": self.labels.items, "tags": tags, "edits": self.edits.items}
-        return classes | {name: getattr(self, name) for name in plain}
+        return (
+            classes | {"verbs": sorted(self.verbs)} | {name: getattr(self, name) for name in plain}
+        )
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Scheme":
         tags = {name: Labels(items) for name, items in saved["tags"].items()}
         labels, edits = Labels(saved["labels"]), Labels(saved.get("edits", ()))
-        return cls(**{**saved, "labels": labels, "tags": tags, "edits": edits})
+        verbs = set(saved.get("verbs", ()))
+        return cls(**{**saved, "labels": labels, "tags": tags, "edits": edits, "verbs": verbs})

@@ -4,9 +4,10 @@ The network predicts the edit, so that one class serves every word that inflects
 written `syllables|letters|tail`: 깨끗했고 loses 1 syllable, then the letters ㅐㅆ, and gains ㅏ다.
 """
 
+import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import lru_cache
 from os.path import commonprefix
 
@@ -20,7 +21,9 @@ _VERB_TAGS = ("V", "XSV", "XSA", "p", "xsv", "xsm", "jp")
 _MARK_TAGS = ("SF", "SP", "SS", "SE", "SO", "sf", "sp", "sl", "sr")
 _WITHOUT_MARKS = re.compile(r"\w(?:.*[\w%])?", re.DOTALL)
 _SYLLABLES = re.compile("[가-힣]+")
+_VERB_ENDING = unicodedata.normalize("NFD", "다")
 _REMEMBERED = 1 << 14
+NEW_VERB_COST = 3.0  # in nats; tuned on dev data
 
 
 def dictionary_form(morphemes: Sequence[str], tags: Sequence[str]) -> str:
@@ -67,23 +70,42 @@ def find_edit(form: str, lemma_field: str, xpos: str) -> str:
     return f"{len(word) - kept}|{_letters(word[:kept])[shared:]}|{_letters(lemma)[shared:]}"
 
 
-@lru_cache(_REMEMBERED)
 def apply_edit(form: str, edit: str) -> str | None:
     """The lemma, or None if the edit does not fit this form."""
-    syllables, letters, tail = edit.split("|", 2)
-    word = plain(form)
-    kept = word[: max(0, len(word) - int(syllables))]
-    if not kept or not _letters(kept[-1]).endswith(letters):
+    syllables, _, change = edit.partition("|")
+    kept = plain(form)[: -int(syllables) or None]
+    ending = _changed(kept[-1], change) if kept else None
+    return None if ending is None else kept[:-1] + ending
+
+
+@lru_cache(_REMEMBERED)
+def _changed(syllable: str, change: str) -> str | None:
+    letters, _, tail = change.partition("|")
+    if not _letters(syllable).endswith(letters):
         return None
-    ending = unicodedata.normalize("NFC", _letters(kept[-1]).removesuffix(letters) + tail)
+    ending = unicodedata.normalize("NFC", _letters(syllable).removesuffix(letters) + tail)
     is_broken = (letters or tail) and not (ending.isascii() or _SYLLABLES.fullmatch(ending))
-    return None if is_broken else kept[:-1] + ending
+    return None if is_broken else ending
 
 
-def likeliest_lemma(form: str, edits: Sequence[str], scores: NDArray) -> str:
-    """What the best edit that fits this form makes of it."""
-    lemmas = (apply_edit(form, edits[index]) for index in (-scores).argsort().tolist())
-    return next(filter(None, lemmas), plain(form))
+def makes_verb(edit: str) -> bool:
+    return edit.endswith(_VERB_ENDING)
+
+
+def likeliest_lemma(form: str, edits: Sequence[str], scores: NDArray, verbs: Set[str]) -> str:
+    """What the best edit that fits makes of this form. A verb that is not in `verbs` needs a
+    clear lead, so that 들수록 becomes 들다 and not 들수다.
+    """
+    best, best_score = plain(form), -math.inf
+    for index in (-scores).argsort().tolist():
+        if scores[index] <= best_score:
+            break
+        if lemma := apply_edit(form, edits[index]):
+            is_new = makes_verb(edits[index]) and bool(verbs) and lemma not in verbs
+            score = scores[index] - NEW_VERB_COST * is_new
+            if score > best_score:
+                best, best_score = lemma, score
+    return best
 
 
 def _letters(text: str) -> str:

@@ -37,13 +37,23 @@ def test_words_that_inflect_alike_share_an_edit():
 
 def test_an_edit_that_does_not_fit_gives_way_to_the_next():
     edits = [find_edit("했다", "하다", "_"), "5||", "1||"]
-    assert likeliest_lemma("방이", edits, np.array([3, 2, 1])) == "방"
-    assert likeliest_lemma("방", edits, np.array([3, 2, 1])) == "방"
+    assert likeliest_lemma("방이", edits, np.array([3, 2, 1]), set()) == "방"
+    assert likeliest_lemma("방", edits, np.array([3, 2, 1]), set()) == "방"
+
+
+@pytest.mark.parametrize(
+    ("lead", "verbs", "lemma"),
+    [(1, {"들다"}, "들다"), (9, {"들다"}, "들수다"), (1, set(), "들수다")],
+)
+def test_a_verb_that_training_never_showed_needs_a_clear_lead(lead, verbs, lemma):
+    edits = [find_edit("들수록", verb, "_") for verb in ("들수다", "들다")]
+    assert likeliest_lemma("들수록", edits, np.array([lead, 0]), verbs) == lemma
 
 
 @given(st.text("가했워다a1'|ㅋ\u200b", min_size=1), st.permutations(range(len(WORDS))))
 def test_no_lemma_is_empty_or_has_a_loose_letter(form, scores):
-    lemma = likeliest_lemma(form, [find_edit(*word[:3]) for word in WORDS], np.array(scores))
+    edits = [find_edit(*word[:3]) for word in WORDS]
+    lemma = likeliest_lemma(form, edits, np.array(scores), {"좋다"})
     assert lemma
     assert not any("\u1100" <= letter <= "\u11ff" for letter in lemma)
 
@@ -64,5 +74,7 @@ def test_a_treebank_with_morphemes_teaches_lemmas_and_only_blanks_are_filled(tmp
     )
     sentence = corpus[0].without_annotation()
     sentence[0].lemma = "given"
-    [parsed] = korean_parser.load(tmp_path).parse_sentences([sentence])
+    parser = korean_parser.load(tmp_path)
+    [parsed] = parser.parse_sentences([sentence])
+    assert parser.scheme.verbs == {"좋다", "깨끗하다", "고맙다"}
     assert [word.lemma for word in parsed] == ["given", *(word[3] for word in WORDS[1:6])]
