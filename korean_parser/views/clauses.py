@@ -17,6 +17,11 @@ COLUMNS = [
     *(f"{role}_{edge}" for role in _ROLES for edge in ("start", "end")),
     *("predicate_lemma", "negated", "complement", "text"),
 ]
+_STARTS = {  # how these verbs' forms begin, for a treebank without lemmas
+    "되다": tuple("되된될됩됨돼됐"),
+    "아니다": ("아니", "아닌", "아닐", "아닙", "아님", "아냐"),
+    "같다": ("같",),
+}
 _COORDINATING = ("고", "구", "며", "면서", "면서도", "지만", "거나", "으나", "다가")
 _CHANGING_SUBJECT = ("다고", "라고", "냐고", "자고", "게", "도록", "면")
 
@@ -30,7 +35,9 @@ class Clause:
     object: Phrase | None
     predicate_lemma: str | None = None
     negated: bool = False
-    complement: Phrase | None = None  # what something becomes (되다) or is not (아니다)
+    complement: Phrase | None = (
+        None  # what something becomes (되다), is not (아니다) or is like (같다)
+    )
 
     def row(self, sentence_text: str) -> list[Any]:
         """The values of `COLUMNS`."""
@@ -109,32 +116,34 @@ def _dependents(nodes: list[Eojeol], nouns: Nouns, predicate: Predicate) -> Iter
 
 
 def _complement(nodes: list[Eojeol], predicate: Predicate) -> Eojeol | None:
-    """The noun just before 되다 or 아니다, unless it is the topic, as in 이건 아니다."""
-    verb = predicates.content_word(predicate)
-    becomes = verb.letters.lstrip("안").startswith(tuple("되된될됩됨돼됐"))
-    if predicates.lemma(predicate) not in ("되다", "아니다", None) or not predicate[0].index:
+    """The noun just before 되다, 아니다 or 같다, unless it is the topic, as in 이건 아니다."""
+    noun, verb = nodes[predicate[0].index - 1], predicates.content_word(predicate)
+    if not (predicate[0].index and noun.is_noun) or noun.text[-1] in ".,?!":
         return None
-    if not becomes and not verb.letters.startswith(
-        ("아니", "아닌", "아닐", "아닙", "아님", "아냐")
-    ):
-        return None
-    noun = nodes[predicate[0].index - 1]
-    if not noun.is_noun or noun.tags[-1] in ("JKB", "JKO", "JKG"):
-        return None
-    is_topic = noun.tags[-1] == "JX" and (becomes or noun.tags[0] == "NP")
-    return None if is_topic else noun
+    lemma = predicates.lemma(predicate)
+    if lemma is None:
+        lemma = next(
+            (name for name, starts in _STARTS.items() if verb.letters.startswith(starts)), ""
+        )
+    if lemma == "같다":
+        return noun if noun.is_bare_noun else None
+    is_topic = noun.tags[-1] == "JX" and (lemma == "되다" or noun.tags[0] == "NP")
+    has_other_role = is_topic or noun.tags[-1] in ("JKB", "JKO", "JKG")
+    return noun if lemma in ("되다", "아니다") and not has_other_role else None
 
 
 def _only_modifies(frame: _Frame) -> bool:
-    """A word with no argument that makes no clause: 작은 in 작은 방, 밝게, 교활함과, 뭔가."""
+    """A word that makes no clause: 작은 in 작은 방, 밝게, 교활함과, 뭔가, or 이라는 'called'."""
     node = frame.predicate[0]
-    if len(frame.predicate) > 1 or frame.subject or frame.object:
+    is_adverb = node.letters.endswith("게") and node.tags[-1] == "EC"
+    has_object = frame.object and not (is_adverb and node.is_adjective)  # that one is the verb's
+    if len(frame.predicate) > 1 or frame.subject or has_object:
         return False
     is_adjective = node.is_adjective and node.tags[-1] == "ETM"
-    is_adverb = node.letters.endswith("게") and node.tags[-1] == "EC"
     is_noun = "ETN" in node.tags and node.tags[-1].startswith("J")
     is_pronoun = node.tags[0] == "NP" and node.letters.endswith("가")
-    return is_adjective or is_adverb or is_noun or is_pronoun
+    is_name = "VCP" in node.tags and node.letters.endswith("라는")
+    return is_adjective or is_adverb or is_noun or is_pronoun or is_name
 
 
 def _share_subjects(frames: list[_Frame]) -> None:

@@ -96,7 +96,26 @@ def eojeols(words: Sequence[Word]) -> list[Eojeol]:
         node.label, node.head = link.label, node_of.get(link.head)
         if node.head:
             node.head.children.append(node)
+    for node in nodes:
+        _head_on_the_right(node)
     return nodes
+
+
+def _head_on_the_right(first: Eojeol) -> None:
+    """GSD hangs a compound on its first noun. Hang it on its last word instead, as KLUE does."""
+    parts = [part for part in first.children if part.label == "flat" and part.index > first.index]
+    if not (parts and first.is_bare_noun and parts[-1].tags):
+        return
+    last = parts[-1]
+    last.label, last.head = first.label, first.head
+    if first.head:
+        first.head.children[first.head.children.index(first)] = last
+    first.children.remove(last)
+    moved, first.children = [first, *first.children], []
+    for node in moved:
+        node.head = last
+    first.label = "flat"
+    last.children = sorted([*moved, *last.children], key=lambda node: node.index)
 
 
 def _begins_eojeol(word: Word, previous: Word) -> bool:

@@ -1,5 +1,6 @@
 """Noun phrases, read off a tree."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -91,7 +92,7 @@ def phrase(typed: Typed, nodes: list[Eojeol]) -> Phrase:
 def noun_phrase(typed: Typed, nodes: list[Eojeol]) -> Phrase:
     whole, last = phrase(typed, nodes), nodes[-1].last_word
     form, lemma = plain(last.form), treebank_lemma(last.lemma, last.xpos)
-    is_noun = last.xpos.startswith(NOUN_TAGS) and "ETN" not in last.xpos and "XSV" not in last.xpos
+    is_noun = last.xpos.startswith(NOUN_TAGS) and not re.search("ET|XS[VA]", last.xpos)
     if lemma and is_noun and whole.bare.endswith(form):
         bare = whole.bare.removesuffix(form) + lemma
     else:

@@ -7,6 +7,7 @@ from korean_parser.views.eojeols import Eojeol
 Predicate = list[Eojeol]
 SUBJECT, OBJECT = ("nsubj", "csubj", "_SBJ"), ("obj", "_OBJ")
 _NEGATIONS = ("안", "못")
+_LIGHT_VERBS = ("하다", "안하다", "못하다")
 # What adds only a mood to the verb before it: can, seems, will, is doing.
 _MODAL = re.compile(
     r"수(?:[가는도]|밖에)? ?[있없]|(?:것|거|듯)[만도]? ?[같싶]|[듯만뻔] ?[하한할함합해했]"
@@ -42,7 +43,10 @@ def predicates(nodes: list[Eojeol]) -> list[Predicate]:
         if found and _continues(found[-1][-1], [*between, node]):
             found[-1] += [*between, node]
         else:
-            found.append([*(n for n in between[-1:] if n.letters in _NEGATIONS), node])
+            negation = [other for other in between[-1:] if other.letters in _NEGATIONS]
+            before = between[: len(between) - len(negation)]
+            stem = [noun for noun in before[-1:] if _is_stem(noun, node)]
+            found.append([*stem, *negation, node])
     return found
 
 
@@ -53,6 +57,8 @@ def content_word(predicate: Predicate) -> Eojeol:
 def lemma(predicate: Predicate) -> str | None:
     """That of its first content word, less a fused 안, 못 or 잘."""
     node = content_word(predicate)
+    if _has_stem(predicate):
+        return node.letters if predicate[1].tags[0] == "VCP" else node.letters + "하다"
     has_well = node.tags[0] == "MAG" and node.letters[0] == "잘" and node.lemma != "잘하다"
     has_adverb = has_well or _has_fused_negation(node)
     return node.lemma[1:] if node.lemma and node.lemma[2:] and has_adverb else node.lemma
@@ -62,6 +68,8 @@ def is_negated(predicate: Predicate) -> bool:
     """Two negations cancel, as in 안 볼 수 없다."""
     node = content_word(predicate)
     text = " ".join(other.letters for other in predicate)
+    if _has_stem(predicate):
+        return is_negated(predicate[1:])
     in_front = node is not predicate[0] or _has_fused_negation(node)
     return (in_front + len(_NEGATIVE_AUXILIARY.findall(text))) % 2 == 1
 
@@ -73,6 +81,20 @@ def has_role(node: Eojeol, labels: tuple[str, ...]) -> bool:
 def is_postposition(nodes: list[Eojeol], node: Eojeol) -> bool:
     before = nodes[node.index - 1].letters[-1] if node.index else ""
     return bool(_POSTPOSITION.match(f"{before} {node.letters}"))
+
+
+def _is_stem(noun: Eojeol, verb: Eojeol) -> bool:
+    """Whether a space too many parts them, as in 추천 합니다, 이해 못했다 or 영화 입니다."""
+    is_plain = noun.is_bare_noun and noun.text[-1].isalnum() and not has_role(noun, SUBJECT)
+    if not is_plain or verb.tags[0] == "VCP":
+        return is_plain
+    is_action = noun.tags[0] == "NNG" and len(noun.letters) > 1 and noun.head is verb
+    return is_action and verb.lemma in _LIGHT_VERBS
+
+
+def _has_stem(predicate: Predicate) -> bool:
+    rest = [node for node in predicate[1:] if node.letters not in _NEGATIONS]
+    return bool(rest) and bool(rest[0].tags) and _is_stem(predicate[0], rest[0])
 
 
 def _has_fused_negation(node: Eojeol) -> bool:

@@ -101,6 +101,11 @@ def test_klue_conventions(items, clauses, phrases):
         ("안타깝다/VA+EF/0/VP/안타깝다", "안타깝다", False),
         ("못생겼다/VA+EP+EF/0/VP/못생기다", "못생기다", False),
         ("끝마쳤다/VV+EP+EF/0/VP/끝마치다", "끝마치다", False),
+        ("추천/NNG/2/NP_OBJ/추천 합니다/VV+EF/0/VP/하다", "추천하다", False),
+        ("이해/NNG/3/NP_OBJ/이해 못/MAG/3/AP/못 했다/VV+EP+EF/0/VP/하다", "이해하다", True),
+        ("이해/NNG/0/root/이해 못했다/VV+EP+EF/1/flat/못하다", "이해하다", True),
+        ("숙제를/NNG+JKO/2/NP_OBJ/숙제 했다/VV+EP+EF/0/VP/하다", "하다", False),
+        ("걸작/NNG/2/NP/걸작 입니다/VCP+EF/0/VNP/이다", "걸작", False),
     ],
 )
 def test_predicates_have_a_lemma_and_a_polarity(items, lemma, negated):
@@ -137,6 +142,16 @@ def test_predicates_have_a_lemma_and_a_polarity(items, lemma, negated):
             [("되다", None, None, "힘과 위로")],
         ),
         ("맛은/NNG+JX/2/nsubj/맛 최고/NNG/0/root/최고", [("최고", "맛", None, None)]),
+        (
+            "이건/NP+JX/2/nsubj/이것 가족/NNG/0/root/가족 영화다/NNG+VCP+EF/2/flat/영화",
+            [("영화", "이것", None, None)],
+        ),
+        (
+            "빵이/NNG+JKS/3/nsubj/빵 돌/NNG/3/nsubj/돌 같다/VA+EF/0/root/같다",
+            [("같다", "빵", None, "돌")],
+        ),
+        ("돌/NNG/2/nsubj/돌 같은/VA+ETM/3/acl/같다 빵/NNG/0/root/빵", []),
+        ("밀양이라는/NNP+VCP+ETM/2/acl/밀양 도시/NNG/0/root/도시", []),
         (
             "형은/NNG+JX/3/NP_SBJ/형 건강을/NNG+JKO/3/NP_OBJ/건강 위해/VV+EC/4/VP/위하다 "
             "뛴다/VV+EF/0/VP/뛰다",
