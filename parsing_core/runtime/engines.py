@@ -57,6 +57,7 @@ class OnnxEngine:
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it keeps a plan for every shape that it has seen
         self._session = onnxruntime.InferenceSession(export, options, ["CPUExecutionProvider"])
+        self._session._model_bytes = None  # a second copy, kept only for changing providers
         self._inputs = [node.name for node in self._session.get_inputs()]
         self._outputs = [node.name for node in self._session.get_outputs()]
 
