@@ -22,7 +22,8 @@ _STARTS = {  # how these verbs' forms begin, for a treebank without lemmas
     "아니다": ("아니", "아닌", "아닐", "아닙", "아님", "아냐"),
     "같다": ("같",),
 }
-_COORDINATING = ("고", "구", "며", "면서", "면서도", "지만", "거나", "으나", "다가")
+_COORDINATING = ("고", "구", "며", "면서도", "거나", "다가")
+_CONTRASTING = ("지만", "으나", "면서")  # across these, only a topic carries on
 _CHANGING_SUBJECT = ("다고", "라고", "냐고", "자고", "게", "도록", "면")
 
 
@@ -109,10 +110,16 @@ def _dependents(nodes: list[Eojeol], nouns: Nouns, predicate: Predicate) -> Iter
     for child in children:  # grows by the children of postpositions
         if predicates.is_postposition(nodes, child):
             children += [other for other in child.children if other not in predicate]
-        elif child.index < predicate[0].index and child.tags:
+        elif child.index < predicate[0].index and _may_be_argument(child):
             following = nodes[nouns.compound(child)[-1].index + 1 :][:1]
             if not any(predicates.is_postposition(nodes, node) for node in following):
                 yield child
+
+
+def _may_be_argument(node: Eojeol) -> bool:
+    """Not a verb that was never made a noun, and not 줄 in 끝난 줄 알았다, which names nothing."""
+    is_clause_marker = node.lemma == "줄" and node.tags[:1] == ["NNB"]
+    return bool(node.tags) and node.tags[-1] not in ("ETM", "EC", "EF") and not is_clause_marker
 
 
 def _complement(nodes: list[Eojeol], predicate: Predicate) -> Eojeol | None:
@@ -169,5 +176,9 @@ def _share_subjects(frames: list[_Frame]) -> None:
 def _goes_on(first: _Frame, second: _Frame) -> bool:
     """Coordinated verbs share a subject, and so do adjectives; 비가 많고 우산을 샀다 does not."""
     verbs = [predicates.content_word(frame.predicate) for frame in (first, second)]
-    is_coordinated = first.predicate[-1].letters.endswith(_COORDINATING)
+    ending = first.predicate[-1].letters
+    is_topic = first.subject is not None and first.subject.letters.endswith(("은", "는"))
+    if is_topic and ending.endswith(_CONTRASTING):
+        return verbs[0].is_adjective == verbs[1].is_adjective
+    is_coordinated = ending.endswith(_COORDINATING) and verbs[0].lemma not in ("있다", "없다")
     return is_coordinated and (verbs[0].is_adjective == verbs[1].is_adjective or not second.object)

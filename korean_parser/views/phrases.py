@@ -112,6 +112,8 @@ def _continues(run: list[Eojeol], between: list[Eojeol], node: Eojeol) -> bool:
     # Only a determiner may stand inside a compound, as in 클린턴 전 장관 or 학생 한 명.
     if not last.is_bare_noun or not all(other.is_determiner for other in between):
         return False
+    if last.letters.endswith("때"):  # "when" ends a phrase, though it has no particle
+        return False
     leftward = node.label == "flat" and node.head in run
     rightward = last.label in _COMPOUND_LABELS and last.head and last.head.index >= node.index
     return bool(leftward or rightward) or last.text.count("(") > last.text.count(")")

@@ -11,17 +11,20 @@ _LIGHT_VERBS = ("하다", "안하다", "못하다")
 # What adds only a mood to the verb before it: can, seems, will, is doing.
 _MODAL = re.compile(
     r"수(?:[가는도]|밖에)? ?[있없]|(?:것|거|듯)[만도]? ?[같싶]|[듯만뻔] ?[하한할함합해했]"
-    r"|(?:것[이입임인일]|겁니|거[다야예에임지죠냐였]|건[데가지]|중[이입]|듯)\S*$"
+    r"|(?:것[이입임인일]|겁니|거[다야예에임지죠냐였]|건[데가지]|중[이입]|텐데|테[니지]|듯)\S*$"
 )
 _AUXILIARY = re.compile(
-    r"[지진치][는도가를만]? (?:않|못|말|마|아니)|고[는도]? [싶있]|[야게] [되된될됩됨돼됐]"
+    r"[지진질치][는도가를만]? (?:않|못|말|마|아니)|고[는도]? [싶있]|[야게] [되된될됩됨돼됐]"
     r"|[아어워여해] (?:보[이인여였]|버[리린려렸])|야만? [하한할함합해했]|기 (?:시작|바[라란랍래])"
 )
 # 수 follows a space or a final ㄹ. The noun 실수 only looks so.
 _BEFORE_SU = " " + "".join(map(chr, range(ord("갈"), ord("힣"), 28))).replace("실", "")
 _NEGATIVE_AUXILIARY = re.compile(
-    r"(?<=.)[지진치][는도가를만]? ?(?:않|못|말|마(?!는)|아니[하한할함했])"
+    r"(?<=.)[지진질치][는도가를만]? ?(?:않|못|말|마(?!는)|아니[하한할함했])"
     rf"|[{_BEFORE_SU}]수[가는도]? ?없"
+)
+_FUSED_ADVERB = re.compile(
+    "^(?:다시|잘|다|꼭|또|좀|왜|넘|너무|정말|진짜|지금|그냥)(?!하다|생기다)(?=.+다$)"
 )
 _NOT_NEGATED = re.compile(
     "안(?:[다고아았은는을]|[기긴겨겼]|타[깝까]|쓰[럽러])|못(?:생|[나난났]|된|지않|마땅)"
@@ -37,7 +40,8 @@ def predicates(nodes: list[Eojeol]) -> list[Predicate]:
     """As 안 좋다, 먹지 않았다, 볼 수 있다, or 별로 in 포장이 별로."""
     found: list[Predicate] = []
     for node in nodes:
-        if not (node.is_predicate or _is_verbless_predicate(node)) or is_postposition(nodes, node):
+        is_predicate = node.is_predicate or _is_verbless_predicate(nodes, node)
+        if not is_predicate or is_postposition(nodes, node):
             continue
         between = nodes[found[-1][-1].index + 1 if found else 0 : node.index]
         if found and _continues(found[-1][-1], [*between, node]):
@@ -55,13 +59,13 @@ def content_word(predicate: Predicate) -> Eojeol:
 
 
 def lemma(predicate: Predicate) -> str | None:
-    """That of its first content word, less a fused 안, 못 or 잘."""
+    """That of its first content word, less a fused 안, 못 or other common adverb."""
     node = content_word(predicate)
     if _has_stem(predicate):
         return node.letters if predicate[1].tags[0] == "VCP" else node.letters + "하다"
-    has_well = node.tags[0] == "MAG" and node.letters[0] == "잘" and node.lemma != "잘하다"
-    has_adverb = has_well or _has_fused_negation(node)
-    return node.lemma[1:] if node.lemma and node.lemma[2:] and has_adverb else node.lemma
+    if node.lemma and node.lemma[2:] and _has_fused_negation(node):
+        return node.lemma[1:]
+    return _FUSED_ADVERB.sub("", node.lemma) if node.lemma and node.tags[0] == "MAG" else node.lemma
 
 
 def is_negated(predicate: Predicate) -> bool:
@@ -104,10 +108,15 @@ def _has_fused_negation(node: Eojeol) -> bool:
     return is_verb and node.letters.startswith(_NEGATIONS) and not _NOT_NEGATED.match(node.letters)
 
 
-def _is_verbless_predicate(node: Eojeol) -> bool:
+def _is_verbless_predicate(nodes: list[Eojeol], node: Eojeol) -> bool:
+    """It has a subject, and no verb between them might own that, as 넓은 does in 방도 넓은 호텔."""
     if not node.tags or node.tags[-1].startswith("JK") or node.tags[0] == "NNB":
         return False
-    return any(has_role(child, SUBJECT) and child.index < node.index for child in node.children)
+    subjects = [c for c in node.children if has_role(c, SUBJECT) and c.index < node.index]
+    if not subjects:
+        return False
+    has_verb = any(other.is_predicate for other in nodes[subjects[-1].index : node.index])
+    return not has_verb or subjects[-1].tags[:1] == ["NP"]  # 이건 좋은 영화
 
 
 def _continues(last: Eojeol, following: list[Eojeol]) -> bool:

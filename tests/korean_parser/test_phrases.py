@@ -101,6 +101,11 @@ def test_klue_conventions(items, clauses, phrases):
         ("안타깝다/VA+EF/0/VP/안타깝다", "안타깝다", False),
         ("못생겼다/VA+EP+EF/0/VP/못생기다", "못생기다", False),
         ("끝마쳤다/VV+EP+EF/0/VP/끝마치다", "끝마치다", False),
+        ("먹질않는다/VV+EC+JKO+VX+EF/0/VP/먹다", "먹다", True),
+        ("꼭보세요/MAG+VV+EF/0/VP/꼭보다", "보다", False),
+        ("잘생겼다/MAG+VV+EP+EF/0/VP/잘생기다", "잘생기다", False),
+        ("잘한다/MAG+VV+EF/0/VP/잘하다", "잘하다", False),
+        ("좋을/VA+ETM/2/VP_MOD/좋다 텐데/NNB+VCP+EF/0/VNP/터", "좋다", False),
         ("추천/NNG/2/NP_OBJ/추천 합니다/VV+EF/0/VP/하다", "추천하다", False),
         ("이해/NNG/3/NP_OBJ/이해 못/MAG/3/AP/못 했다/VV+EP+EF/0/VP/하다", "이해하다", True),
         ("이해/NNG/0/root/이해 못했다/VV+EP+EF/1/flat/못하다", "이해하다", True),
@@ -151,6 +156,27 @@ def test_predicates_have_a_lemma_and_a_polarity(items, lemma, negated):
             [("같다", "빵", None, "돌")],
         ),
         ("돌/NNG/2/nsubj/돌 같은/VA+ETM/3/acl/같다 빵/NNG/0/root/빵", []),
+        ("방도/NNG+JX/3/nsubj/방 넓은/VA+ETM/3/acl/넓다 호텔/NNG/0/root/호텔", []),
+        (
+            "끝난/VV+ETM/2/acl/끝나다 줄/NNB/3/obj/줄 알았다/VV+EP+EF/0/root/알다",
+            [("끝나다", None, None, None), ("알다", None, None, None)],
+        ),
+        (
+            "방학/NNG/2/NP/방학 때/NNG/3/NP/때 날씨가/NNG+JKS/4/NP_SBJ/날씨 좋다/VA+EF/0/VP/좋다",
+            [("좋다", "날씨", None, None)],
+        ),
+        (
+            "방은/NNG+JX/2/nsubj/방 좁지만/VA+EC/3/advcl/좁다 밝다/VA+EF/0/root/밝다",
+            [("좁다", "방", None, None), ("밝다", "방", None, None)],
+        ),
+        (
+            "비가/NNG+JKS/2/nsubj/비 왔지만/VV+EP+EC/3/advcl/오다 걸었다/VV+EP+EF/0/root/걷다",
+            [("오다", "비", None, None), ("걷다", None, None, None)],
+        ),
+        (
+            "여운도/NNG+JX/2/nsubj/여운 있고/VA+EC/3/advcl/있다 좋다/VA+EF/0/root/좋다",
+            [("있다", "여운", None, None), ("좋다", None, None, None)],
+        ),
         ("밀양이라는/NNP+VCP+ETM/2/acl/밀양 도시/NNG/0/root/도시", []),
         (
             "형은/NNG+JX/3/NP_SBJ/형 건강을/NNG+JKO/3/NP_OBJ/건강 위해/VV+EC/4/VP/위하다 "
