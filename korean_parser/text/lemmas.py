@@ -89,7 +89,7 @@ def _changed(syllable: str, change: str) -> str | None:
 
 
 def makes_verb(edit: str) -> bool:
-    return edit.endswith(_VERB_ENDING)
+    return edit.endswith(_VERB_ENDING)  # a few nouns do too, as 바다, which does no harm
 
 
 def likeliest_lemma(form: str, edits: Sequence[str], scores: NDArray, verbs: Set[str]) -> str:

@@ -16,7 +16,7 @@ from parsing_core.runtime.network import Network
 
 FOLDER = Path(__file__).parents[1] / "models" / "shared" / "segmenter"
 INSIDE_WORD, WORD_END, SENTENCE_END = range(3)  # what the network can say of a character
-TABLE_ROWS = 50_021  # a prime, so that the hashes spread
+TABLE_ROWS = 80_021  # a prime, so that the hashes spread
 # Texts share one row. No convolution reaches across this gap, so none sees its neighbours.
 GAP = "\uffff" * 4
 # Characters that the network need not tell apart: each stand-in, and the ranges that it serves.
@@ -35,11 +35,10 @@ _ALIKE = {
 
 
 def probabilities(texts: Sequence[str]) -> tuple[NDArray, NDArray, NDArray]:
-    """What `encode` says of each character, and its probabilities (3 classes, characters)."""
+    """What `encode` says of each character, and its probabilities (characters, 3 classes)."""
     inputs, offsets, has_space = encode(texts)
-    logits = _network().run({name: array[None] for name, array in inputs.items()})["classes"][0]
-    odds = np.exp(np.ascontiguousarray(logits.T).clip(-80, 80))
-    return offsets, has_space, odds / odds.sum(axis=0)
+    outputs = _network().run({name: array[None] for name, array in inputs.items()})
+    return offsets, has_space, outputs["probabilities"][0]
 
 
 def encode(texts: Sequence[str]) -> tuple[Arrays, NDArray, NDArray]:

@@ -30,8 +30,8 @@ BATCH_CHARACTERS = 2000
 MAX_CHARACTERS = 50_000  # only an endless word or line is longer, and the segmenter skips it
 # Tuned on dev data: the probabilities that make a cut, and the evidence that a sentence lacks
 # spaces, in nats. Each space that was typed speaks against that.
-SENTENCE_END, LIKELY_SPACE = 0.5, 0.45
-LEAST_EVIDENCE, EVIDENCE_PER_SPACE = 1.5, 0.3
+SENTENCE_END, LIKELY_SPACE = 0.4, 0.5
+LEAST_EVIDENCE, EVIDENCE_PER_SPACE = 0.5, 0.4
 _LETTER = re.compile(rf"(?s)(?:[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|.)[{INVISIBLE}]*")
 _STARTS_WORD = re.compile(r"""[^\W_ㄱ-ㅣ]|["'“‘(\[<《〈「『]\w""")
 _PAUSE = re.compile(r"(?:\.\.|…)(?=[가-힣]{2})")  # as in 진하고..면은
@@ -108,7 +108,8 @@ class Splitter:
 def _guesses(texts: Sequence[str]) -> list[list[Guess]]:
     """For each text, the places inside it where a sentence may end or a space may be missing."""
     offsets, has_space, classes = segmenter.probabilities(texts)
-    word_end, sentence_end = 1 - classes[segmenter.INSIDE_WORD], classes[segmenter.SENTENCE_END]
+    word_end = 1 - classes[:, segmenter.INSIDE_WORD]
+    sentence_end = classes[:, segmenter.SENTENCE_END]
     chosen = np.where(has_space, sentence_end > SENTENCE_END, word_end > LIKELY_SPACE)
     starts = [0, *accumulate(len(text) + len(segmenter.GAP) for text in texts)]
     guesses: list[list[Guess]] = [[] for _ in texts]

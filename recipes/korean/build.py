@@ -7,13 +7,15 @@ those labels and from its treebank: GSD for `ud`, and KLUE for `sejong`.
 """
 
 import argparse
+import random
 import re
 from dataclasses import replace
 from pathlib import Path
 
+from narrowing import narrowed
 from rounding import round_weights
 from sources import kiwi, raw_sentences, treebanks
-from texts import Texts
+from texts import Texts, drop_particles
 
 import korean_parser
 from korean_parser import BEST, Parser, Schedule, Sentence, read_treebank
@@ -22,22 +24,18 @@ from korean_parser.text.tokens import TOKENIZERS, cut_spans, emoticon_edges
 from parsing_core.files.writing import whole_file
 from parsing_core.runtime.network import Network
 
-SHARDS = 12
+SHARDS = 48
 TOKENS = {"ud": "ud", "sejong": "eojeol"}
 VERB = "V[VAX]|VCN|XS[VA]"
 # Millions of labelled words need much less regularisation than one small treebank.
 STUDENT = replace(
-    BEST, min_count=6, feature_dropout=0.05, rare_dropout=0.3, dropout=0.12, tag_weight=0.4
+    BEST, min_count=6, feature_dropout=0.05, rare_dropout=0.3, dropout=0.1, tag_weight=0.4
 )
-FROM_NOTHING = replace(
-    STUDENT, schedule=Schedule(12, batch_words=2000, learning_rate=4e-3, weight_decay=0.05)
-)
-GOING_ON = replace(
-    STUDENT,
-    max_new_features=3000,
-    schedule=Schedule(5, batch_words=1200, learning_rate=1.5e-3, weight_decay=0.05),
-)
-GOLD_REPEATS = {"ud": 3, "sejong": 4}
+SCHEDULE = Schedule(batch_words=2400, learning_rate=3e-3, weight_decay=0.05)
+NEW_FEATURES = 10_000  # for a model that goes on from another
+UNITS = {"ud": 96, "sejong": 128}  # the default model gives up a little accuracy for speed
+EPOCHS = {"ud": 12, "sejong": 9}
+GOLD_REPEATS = {"ud": 5, "sejong": 8}
 
 
 def shard_path(work: Path, task: str, index: int) -> Path:
@@ -55,7 +53,7 @@ def add_morphology(views: list[Sentence]) -> None:
 
     The teacher knows only the treebanks' tag sequences, which lack words run together, as 볼수있다.
     """
-    morphemes = kiwi().tokenize(views[0].text)
+    morphemes = kiwi().tokenize(views[0].text, typos="basic")  # 재밋어요 is a form of 재밌다
     for word in (word for view in views for word in view):
         own = [m for m in morphemes if word.start <= m.start < word.end]
         if own and own[0].start == word.start and own[-1].end <= word.end:
@@ -91,26 +89,34 @@ def label(data: Path, work: Path, indices: range) -> None:
         print(f"labelled shard {index + 1} of {SHARDS}", flush=True)
 
 
-def student(task: str, work: Path, start: str | None) -> Parser:
+def lessons(task: str, work: Path) -> tuple[list[Sentence], list[Sentence]]:
+    """The sentences to learn from, and those to choose an epoch by."""
     train, dev, _ = treebanks()
-    out = work / f"student-{task}"
+    taught = [s for i in range(SHARDS) for s in read_treebank(shard_path(work, task, i))]
+    for_choosing = dev[task]
+    if task == "sejong":
+        # 100 sentences are too few to choose an epoch by, so some of the teacher's join them.
+        for_choosing, taught = for_choosing + taught[:3000:2], taught[1:3000:2] + taught[3000:]
+        for word in (word for sentence in train[task] for word in sentence):
+            word.lemma = "_"  # KLUE's train file takes words too far apart: 지난해 is 지나+ㄴ+해
+    drop_particles(taught, random.Random(0))
+    return taught + train[task] * GOLD_REPEATS[task], for_choosing
+
+
+def student(task: str, work: Path, start: str | None) -> Parser:
+    out, units = work / f"student-{task}", UNITS[task]
     if not out.exists():
-        taught = [s for i in range(SHARDS) for s in read_treebank(shard_path(work, task, i))]
-        for_choosing = dev[task]
-        if task == "sejong":
-            # 100 sentences are too few to choose an epoch by, so some of the teacher's join them.
-            for_choosing, taught = for_choosing + taught[:3000:2], taught[1:3000:2] + taught[3000:]
-            for word in (word for sentence in train[task] for word in sentence):
-                word.lemma = (
-                    "_"  # KLUE's train file takes words too far apart: 지난해 is 지나+ㄴ+해
-                )
-        corpus = taught + train[task] * GOLD_REPEATS[task]
-        settings = GOING_ON if start else FROM_NOTHING
-        korean_parser.train(corpus, for_choosing, out=out, preset=settings, start_from=start)
+        schedule = replace(SCHEDULE, epochs=EPOCHS[task])
+        settings = replace(STUDENT, encoder_units=units, arc_units=units, schedule=schedule)
+        base = korean_parser.load(start) if start else None
+        if base:
+            settings = replace(settings, max_new_features=NEW_FEATURES)
+            base = narrowed(base, units) if units < base.settings.encoder_units else base
+        korean_parser.train(*lessons(task, work), out=out, preset=settings, start_from=base)
     parser = korean_parser.load(out)
     round_weights(parser.model)
     parser.network = Network(parser.model, parser.network.module)
-    parser.calibrate(dev[task])
+    parser.calibrate(treebanks()[1][task])
     return parser
 
 

@@ -16,7 +16,7 @@ from parsing_core.files.writing import whole_file
 
 # Each source's file in the data folder, and the most lines to take from it.
 FILES = {
-    "wikipedia": ("korean-wikipedia/paragraphs.txt.xz", 90_000),
+    "wikipedia": ("korean-wikipedia/paragraphs.txt.xz", 240_000),
     "nsmc": ("korean-informal/nsmc.txt.xz", 130_000),
     "petitions": ("korean-informal/petitions.txt.xz", 2_500),
     **{

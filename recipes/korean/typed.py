@@ -18,6 +18,13 @@ PLAYFUL = {
     "죠": ["쥬", "죵"],
     "지": ["제", "징"],
 }
+# Notes and blogs end sentences in -음: 갔다 becomes 갔음, and 맛집이다 맛집임.
+CLIPPED = {
+    "(?<=[었았했였갔왔났됐겠있없좋같많])(?:다|어요|습니다|네요)$": "음",
+    "(?:이다|입니다|이에요)$": "임",
+    "(?:한다|하다|합니다|해요)$": "함",
+    "(?:된다|됩니다)$": "됨",
+}
 FOOTNOTES = ["[1]", "[2]", "[12]", "[3][4]", "1)", "12)", "[출처 필요]"]
 
 
@@ -26,12 +33,14 @@ class Typist:
 
     def __init__(self, rng: random.Random, is_casual: bool, nouns: Sequence[str]) -> None:
         self.rng, self.is_casual, self.nouns = rng, is_casual, nouns
-        self.drops_stops = rng.choice([0, 0, 0.3, 0.6, 1] if is_casual else [0, 0, 0, 0, 0.3, 1])
+        self.clips = self.chance(0.05)
+        is_careless = is_casual or self.clips
+        self.drops_stops = rng.choice([0, 0.3, 0.6, 1, 1] if is_careless else [0, 0, 0, 0, 0.3, 1])
         self.drops_spaces = rng.choice([0, 0, 0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1])
         self.decorates = rng.choice([0, 0.1, 0.5] if is_casual else [0, 0, 0, 0.1])
         self.layout = rng.choices(["flowing", "lines", "wrapped"], [78, 15, 7])[0]
         self.makes_lists = self.chance(0.4 if self.layout == "lines" else 0.03)
-        self.quotes = rng.choices([0.03, 0.9], [96, 4])[0]  # a dialogue is nearly all quotations
+        self.quotes = rng.choices([0.03, 0.9], [93, 7])[0]  # a dialogue is nearly all quotations
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -71,6 +80,8 @@ class Typist:
         stop = sentence[len(body) :]
         if not "가" <= body[-1:] <= "힣":
             return sentence
+        for ending, clipped in CLIPPED.items() if self.clips else ():
+            body = re.sub(ending, clipped, body)
         if self.is_casual and body[-1] in PLAYFUL and self.chance(0.03):
             body = body[:-1] + rng.choice(PLAYFUL[body[-1]])
         if self.chance(self.drops_stops):

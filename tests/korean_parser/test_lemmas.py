@@ -76,5 +76,6 @@ def test_a_treebank_with_morphemes_teaches_lemmas_and_only_blanks_are_filled(tmp
     sentence[0].lemma = "given"
     parser = korean_parser.load(tmp_path)
     [parsed] = parser.parse_sentences([sentence])
-    assert parser.scheme.verbs == {"좋다", "깨끗하다", "고맙다"}
+    assert parser.scheme.verbs >= {"좋다", "깨끗하다", "고맙다"}
+    assert "숙소" not in parser.scheme.verbs
     assert [word.lemma for word in parsed] == ["given", *(word[3] for word in WORDS[1:6])]

@@ -66,6 +66,8 @@ def test_words_have_dictionary_forms(parser):
             "가격이저렴하고 직원이친절해요",
             [("저렴하다", False, "가격"), ("친절하다", False, "직원")],
         ),
+        ("영화가 재밋어요", [("재밌다", False, "영화")]),
+        ("국물 진짜 진해요", [("진하다", False, "국물")]),
         ("침대가 크고 편했다.", [("크다", False, "침대"), ("편하다", False, "침대")]),
         ("누나는 교사가 되지 못했다.", [("되다", True, "누나")]),
     ],
@@ -133,7 +135,7 @@ def test_the_models_leave_the_wheel_under_45_megabytes():
     ("model", "corpus", "las"),
     [
         ("ud", "ud-korean-gsd", 85.5),
-        ("sejong", "klue-dp", 88.5),
+        ("sejong", "klue-dp", 88.8),
         ("paper-demo", "ud-korean-gsd", 77),
     ],
 )

@@ -104,9 +104,9 @@ def test_a_line_gets_its_spaces_but_stays_one_sentence():
 def test_texts_in_one_row_do_not_see_each_other():
     texts = ["좋아요", "또갈게요 ", "", "비가\n온다"]
     together = segmenter.probabilities(texts)[2]
-    alone = np.concatenate([segmenter.probabilities([text])[2] for text in texts], axis=1)
+    alone = np.concatenate([segmenter.probabilities([text])[2] for text in texts])
     in_text = segmenter.encode(texts)[0]["in_text"][:, 0] == 1
-    assert np.allclose(together[:, in_text], alone[:, in_text], atol=1e-5)
+    assert np.allclose(together[in_text], alone[in_text], atol=1e-5)
 
 
 @given(
