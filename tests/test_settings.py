@@ -83,5 +83,5 @@ def test_a_paper_base_keeps_its_own_regularisation():
 
 def test_fine_tuning_refuses_other_sizes():
     narrow = replace(korean_parser.load().settings, encoder_units=64)
-    with pytest.raises(InputError, match="encoder_units is 64, but the model to fine-tune has 128"):
+    with pytest.raises(InputError, match="encoder_units is 64, but the model to fine-tune has 96"):
         korean_parser.train(KOREAN_SAMPLE, start_from="ud", preset=narrow)
