@@ -139,7 +139,7 @@ def test_any_cells_survive_a_table(cells, separator):
     [
         ("t.xls", b"\xd0\xcf\x11\xe0\0\0", "is not a text file; save it as .xlsx"),
         ("t.hwp", b"\xd0\xcf\x11\xe0\0\0", "is not a text file; save it as .docx"),
-        ("t.txt.gz", gzip.compress(b"text"), "is not a text file; unpack it"),
+        ("t.txt.gz", gzip.compress(b"text", mtime=0), "is not a text file; unpack it"),
         ("t.rtf", rb"{\rtf1\ansi text}", "save it as plain text"),
     ],
 )
