@@ -102,9 +102,8 @@ class Scheme:
         plain = ("root_labels", "arc_labels", "head_final", "tokenizer")
         tags = {name: tags.items for name, tags in self.tags.items()}
         classes = {"labels": self.labels.items, "tags": tags, "edits": self.edits.items}
-        return (
-            classes | {"verbs": sorted(self.verbs)} | {name: getattr(self, name) for name in plain}
-        )
+        classes["verbs"] = sorted(self.verbs)
+        return classes | {name: getattr(self, name) for name in plain}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Scheme":

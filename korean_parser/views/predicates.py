@@ -70,10 +70,10 @@ def lemma(predicate: Predicate) -> str | None:
 
 def is_negated(predicate: Predicate) -> bool:
     """Two negations cancel, as in 안 볼 수 없다."""
-    node = content_word(predicate)
-    text = " ".join(other.letters for other in predicate)
     if _has_stem(predicate):
         return is_negated(predicate[1:])
+    node = content_word(predicate)
+    text = " ".join(other.letters for other in predicate)
     in_front = node is not predicate[0] or _has_fused_negation(node)
     return (in_front + len(_NEGATIVE_AUXILIARY.findall(text))) % 2 == 1
 
