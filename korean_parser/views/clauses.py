@@ -129,9 +129,8 @@ def _complement(nodes: list[Eojeol], predicate: Predicate) -> Eojeol | None:
         return None
     lemma = predicates.lemma(predicate)
     if lemma is None:
-        lemma = next(
-            (name for name, starts in _STARTS.items() if verb.letters.startswith(starts)), ""
-        )
+        form = verb.letters.removeprefix("안")
+        lemma = next((name for name, starts in _STARTS.items() if form.startswith(starts)), "")
     if lemma == "같다":
         return noun if noun.is_bare_noun else None
     is_topic = noun.tags[-1] == "JX" and (lemma == "되다" or noun.tags[0] == "NP")

@@ -200,6 +200,8 @@ def test_clauses_can_be_counted(items, rows):
 def test_a_treebank_without_lemmas_still_gives_clauses():
     [clause] = tree("비가/NNG+JKS/3/nsubj 안/MAG/3/advmod 온다/VV+EF/0/root").clauses
     assert (clause.subject.bare, clause.predicate_lemma, clause.negated) == ("비", None, True)
+    [clause] = tree("말이/NNG+JKC/2/nsubj 안된다/MAG+VV+EF/0/root").clauses
+    assert (clause.subject, clause.complement.bare, clause.negated) == (None, "말", True)
 
 
 @pytest.mark.parametrize(
