@@ -12,19 +12,20 @@ import korean_parser
 
 CORRECTED = 20
 MODELS = {
-    "ud": (korean_parser, korean_parser.read_treebank, "ud-korean-gsd", "las"),
-    "khasi": (khasi_chunker, khasi_chunker.read_corpus, "khasi-news", "f1"),
+    "ud": (korean_parser, korean_parser.read_treebank, "ud-korean-gsd", "ud-korean-kaist", "las"),
+    "khasi": (khasi_chunker, khasi_chunker.read_corpus, "khasi-news", "khasi", "f1"),
 }
 
 
 def main() -> None:
     table = {}
-    for name, (package, read, corpus, measure) in MODELS.items():
+    for name, (package, read, corpus, other, measure) in MODELS.items():
         base, dev, test = package.load(name), read(f"{corpus}:dev"), read(f"{corpus}:test")
         for start in (40, 140, 240):
             corrections = dev[start : start + CORRECTED]
             others = dev[:start] + dev[start + CORRECTED :]
             parts = {"corrections": corrections, "other dev": others, "test": test}
+            parts["other corpus"] = read(f"{other}:dev")
             tuned = package.train(corrections, start_from=base, progress=False)
             table[f"`{name}`, from dev sentence {start + 1}"] = {
                 f"{part}, {when}": getattr(package.evaluate(sentences, model), measure)

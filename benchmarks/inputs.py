@@ -15,7 +15,7 @@ import khasi_chunker
 import korean_parser
 from khasi_chunker.formats.sheet_writer import write_sheet
 from parsing_core.cli.output import Origin
-from parsing_core.files.workbooks import write_workbook
+from parsing_core.files.writing import write_workbook
 
 SIZES = ("one", "tenth", "whole")
 

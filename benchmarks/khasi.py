@@ -8,7 +8,7 @@ from harness import markdown
 
 import khasi_chunker
 from khasi_chunker import Chunker, evaluate, read_corpus
-from khasi_chunker.formats.news import tagged_lines
+from khasi_chunker.formats.standoff import tagged_lines
 
 # Classes of Warjri et al.'s own tags, and the chunk that their words belong in.
 CLASSES = {

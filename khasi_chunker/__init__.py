@@ -8,19 +8,18 @@ import importlib
 from types import ModuleType
 
 from khasi_chunker.chunker import Chunker, load
-from khasi_chunker.evaluation.mistakes import study_errors
-from khasi_chunker.evaluation.scoring import Scores, evaluate, score
-from khasi_chunker.experiments import compare, read_splits
+from khasi_chunker.evaluation import Scores, evaluate, score, study_errors
 from khasi_chunker.formats import read_corpus
 from khasi_chunker.paper.hmm import HmmChunker, HmmTagger
 from khasi_chunker.paper.transformation import restore, transform
-from khasi_chunker.replication import replicate
+from khasi_chunker.replication import compare, read_splits, replicate
 from khasi_chunker.sentence import Sentence, draw
 from khasi_chunker.settings import BEST, PAPER, Settings
 from khasi_chunker.training import train
 from khasi_chunker.word import Chunk, Word
 from parsing_core.errors import InputError
-from parsing_core.schedule import Schedule
+from parsing_core.runtime.network import require_keras
+from parsing_core.settings import Schedule
 
 __all__ = [
     "BEST", "PAPER", "Chunk", "Chunker", "HmmChunker", "HmmTagger", "InputError", "Schedule",
@@ -31,5 +30,6 @@ __all__ = [
 
 def __getattr__(name: str) -> ModuleType:
     if name == "layers":  # on first use, as it imports Keras
+        require_keras()
         return importlib.import_module("khasi_chunker.layers")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

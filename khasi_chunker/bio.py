@@ -1,4 +1,7 @@
-"""BIO chunk tags: B-X opens a chunk of type X, I-X continues it, and O is outside any."""
+"""BIO chunk tags, and the best sequence of them under a CRF's scores.
+
+B-X opens a chunk of type X, I-X continues it, and O is outside any.
+"""
 
 from collections.abc import Sequence
 
@@ -39,3 +42,27 @@ def penalties(tags: Sequence[str]) -> tuple[NDArray, NDArray]:
     allowed = [[may_follow(previous, tag) for tag in tags] for previous in ["O", *tags]]
     scores = np.where(allowed, 0, -np.inf).astype(np.float32)
     return scores[0], scores[1:]
+
+
+def viterbi(emissions: NDArray, transitions: NDArray, lengths: NDArray) -> NDArray:
+    """emissions (sentences, words, tags), transitions (previous, next) -> tags (sentences, words).
+
+    Beyond a sentence's length, the tag is -1.
+    """
+    paths = np.full(emissions.shape[:2], -1)
+    for length in set(lengths.tolist()) - {0}:
+        rows = lengths == length
+        paths[rows, :length] = _without_padding(emissions[rows, :length], transitions)
+    return paths
+
+
+def _without_padding(emissions: NDArray, transitions: NDArray) -> NDArray:
+    best = emissions.transpose(1, 2, 0).copy()  # sentences last, so that NumPy's loops are long
+    moves = transitions[:, :, None]
+    for word in range(1, len(best)):
+        best[word] += (best[word - 1, :, None] + moves).max(axis=0)
+    path = np.empty((len(best), len(emissions)), np.intp)
+    path[-1] = best[-1].argmax(axis=0)
+    for word in range(len(best) - 2, -1, -1):
+        path[word] = (best[word] + transitions[:, path[word + 1]]).argmax(axis=0)
+    return path.T

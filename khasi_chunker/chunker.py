@@ -4,21 +4,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
 from khasi_chunker.best.decoding import JointTagger
+from khasi_chunker.features import Tables
 from khasi_chunker.paper.decoding import TransformedTagger
 from khasi_chunker.paper.hmm import HmmTagger
 from khasi_chunker.sentence import Sentence, split_sentences
 from khasi_chunker.settings import Settings
-from khasi_chunker.tagger import Tagger
 from parsing_core.batching import Arrays
 from parsing_core.checks import checked_tokens
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
 from parsing_core.runtime import saving
 from parsing_core.runtime.analyser import Analyser
-from parsing_core.schedule import Schedule
-
-PACKAGE = "khasi_chunker"
-TAGGERS: dict[str, type[Tagger]] = {"best": JointTagger, "paper": TransformedTagger}
+from parsing_core.runtime.network import Network
+from parsing_core.settings import Schedule
+from parsing_core.vocabulary import Vocabulary
 
 
 class Chunker(Analyser[Sentence]):
@@ -27,12 +26,24 @@ class Chunker(Analyser[Sentence]):
     A network that reads POS tags comes with `pos_tagger`, for input that has none.
     """
 
+    package = "khasi_chunker"
     window_words = 60_000
     batch_words = 2000
 
-    def __init__(self, tagger: Tagger, pos_tagger: HmmTagger | None) -> None:
-        super().__init__(tagger)
-        self.tagger, self.pos_tagger, self.settings = tagger, pos_tagger, tagger.settings
+    def __init__(self, settings: Settings, saved: saving.Description | None = None) -> None:
+        """`saved` is the `description` of a trained chunker. Without it, this one is new."""
+        super().__init__(settings)
+        self.tables = Tables(saved["vocabularies"] if saved else {})
+        self.tagger: TransformedTagger | JointTagger
+        if settings.tagger == "transformed":
+            self.tagger = TransformedTagger(settings, self.tables)
+        else:
+            self.tagger = JointTagger(settings, self.tables)
+        self.pos_tagger = None
+        if "pos" in settings.features:
+            self.pos_tagger = HmmTagger(use_capitals=settings.use_capitals)
+            if saved:
+                self.pos_tagger.hmm.add(saved["pos_tagger"])
 
     def chunk(self, text: str) -> list[Sentence]:
         """Split running text into sentences and words, and chunk them."""
@@ -54,8 +65,29 @@ class Chunker(Analyser[Sentence]):
         """Replace chunk tags in place, and predict POS tags for sentences that have none."""
         return self.analyse(sentences)
 
-    def split(self, text: str) -> Iterator[Sentence]:
-        return split_sentences([text])
+    def split_texts(self, texts: Iterable[str]) -> Iterator[list[Sentence]]:
+        return (list(split_sentences([text])) for text in texts)
+
+    @property
+    def vocabularies(self) -> dict[str, Vocabulary]:
+        return vars(self.tables)
+
+    def learn(self, sentences: Sequence[Sentence]) -> None:
+        self.tagger.learn(sentences)
+        if self.pos_tagger:
+            self.pos_tagger.learn(sentences)
+
+    def encode(self, sentences: Sequence[Sentence]) -> Arrays:
+        return self.tagger.encode(sentences)
+
+    def annotate(self, batch: Arrays, sentences: Sequence[Sentence]) -> None:
+        decoded = self.tagger.decode(self.network, batch)
+        for row, sentence in enumerate(sentences):
+            length = len(sentence)
+            sentence.tags = decoded["tags"][row][:length]
+            sentence.confidence = decoded["confidence"][row][:length]
+            if "pos" in decoded and not sentence.pos:
+                sentence.pos = decoded["pos"][row][:length]
 
     def batches(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Arrays, list[Sentence]]]:
         if self.pos_tagger:
@@ -66,21 +98,15 @@ class Chunker(Analyser[Sentence]):
     def description(self) -> saving.Description:
         return {
             "settings": asdict(self.settings),
-            "vocabularies": self.tagger.to_dict(),
+            "vocabularies": {name: table.items for name, table in self.vocabularies.items()},
             "pos_tagger": self.pos_tagger.hmm.to_dict() if self.pos_tagger else None,
         }
 
 
 def load(model: PathLike = "khasi", threads: int = 1) -> Chunker:
     """Open the shipped model, `khasi`, or a folder that `train` wrote."""
-    saved = saving.load(model, PACKAGE)
-    values = saved.description["settings"]
-    settings = Settings(**{**values, "schedule": Schedule(**values["schedule"])})
-    pos_tagger = None
-    if saved.description["pos_tagger"]:
-        pos_tagger = HmmTagger(use_capitals=settings.use_capitals)
-        pos_tagger.hmm.add(saved.description["pos_tagger"])
-    tagger = TAGGERS[settings.preset](settings, saved.description["vocabularies"])
-    chunker = Chunker(tagger, pos_tagger)
-    chunker.network = saved.network(tagger.network_module, threads)
+    saved, files = saving.load(model, Chunker.package)
+    values = saved["settings"]
+    chunker = Chunker(Settings(**{**values, "schedule": Schedule(**values["schedule"])}), saved)
+    chunker.network = Network(chunker.package, files=files, threads=threads)
     return chunker

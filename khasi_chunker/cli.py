@@ -4,13 +4,12 @@ import argparse
 from collections.abc import Iterator, Sequence
 
 from khasi_chunker.chunker import load
-from khasi_chunker.evaluation.scoring import evaluate
-from khasi_chunker.experiments import DEFAULT_CORPUS
-from khasi_chunker.formats import LEGACY_ENCODING, read_corpus
+from khasi_chunker.evaluation import evaluate
+from khasi_chunker.formats import read_corpus
 from khasi_chunker.formats.output import FORMATS_BY_SUFFIX, WRITERS, Results
 from khasi_chunker.formats.sheet_writer import write_sheet
-from khasi_chunker.formats.text import read_columns, read_inline
-from khasi_chunker.replication import replicate
+from khasi_chunker.formats.text import ANY_COLUMN, read_columns, read_inline
+from khasi_chunker.replication import DEFAULT_CORPUS, read_splits, replicate
 from khasi_chunker.sentence import Sentence, split_sentences
 from khasi_chunker.settings import FEATURES
 from khasi_chunker.training import train
@@ -49,6 +48,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         "--all-chunks", action="store_true", help="keep every chunk type, not only NP and VP"
     )
     replication.set_defaults(run=_replicate)
+    for command in (training, scoring, replication):
+        which = "the column to read, from 1, in a file with several columns of chunk tags"
+        command.add_argument("--tag-column", type=options.positive, metavar="N", help=which)
     return run(parser, argv)
 
 
@@ -58,9 +60,9 @@ def _chunk(args: Arguments) -> None:
     if name == "xlsx" and not (args.output or "").lower().endswith(".xlsx"):
         raise InputError("to write a workbook, give --output FILE.xlsx")
     chunker = load(args.model, args.threads)
-    results = analysed(args, LEGACY_ENCODING, LAYOUTS_BY_SUFFIX, _read, chunker.chunk_sentences)
+    results = analysed(args, None, LAYOUTS_BY_SUFFIX, _read, chunker.chunk_sentences)
     if name == "xlsx":
-        write_sheet(args.output, results, chunker.tagger.pos.items, chunker.tagger.labels.items)
+        write_sheet(args.output, results, chunker.tables.pos.items, chunker.tables.labels.items)
         return
     with text_output(args.output) as stream:
         WRITERS[name](results, stream)
@@ -78,11 +80,13 @@ def _sentences(file: TextFile, layout: str) -> Iterator[Sentence]:
         return (
             Sentence(line.split(), source=f"{file}, line {n}") for n, line in lines if line.split()
         )
-    return (read_inline if layout == "tagged" else read_columns)(file, lines)
+    return read_inline(file, lines) if layout == "tagged" else read_columns(file, lines, ANY_COLUMN)
 
 
 def _corpus(args: Arguments, sources: list[str], split: str) -> list[Sentence]:
-    return read_corpus(sources, split, encoding=args.encoding, sheet=args.sheet)
+    return read_corpus(
+        sources, split, encoding=args.encoding, sheet=args.sheet, tag_column=args.tag_column
+    )
 
 
 def _train(args: Arguments) -> None:
@@ -100,4 +104,5 @@ def _evaluate(args: Arguments) -> None:
 
 def _replicate(args: Arguments) -> None:
     shared = options.replication_options(args)
-    print(replicate(args.corpus, np_vp=not args.all_chunks, **shared), end="")
+    splits = read_splits(args.corpus, args.encoding, tag_column=args.tag_column)
+    print(replicate(splits, np_vp=not args.all_chunks, **shared), end="")

@@ -4,7 +4,20 @@ import unicodedata
 from functools import cache
 from itertools import groupby
 
+from parsing_core.vocabulary import Labels, Vocabulary
+
 AFFIX_COUNT = 10
+
+
+class Tables:
+    """Every string that a chunker has an id for. `saved` has the items of a trained one's."""
+
+    def __init__(self, saved: dict[str, list[str]]) -> None:
+        self.affixes = Vocabulary(saved.get("affixes", ()))
+        self.pos_inputs = Vocabulary(saved.get("pos_inputs", ()))
+        self.pos = Labels(saved.get("pos", ()))
+        self.labels = Labels(saved.get("labels", ()))
+        self.pairs = Labels(saved.get("pairs", ()))  # the `POS.CHUNK` that training has seen
 
 
 class _Folding(dict[int, str]):

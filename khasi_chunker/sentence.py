@@ -7,11 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from khasi_chunker.bio import chunk_spans
-from khasi_chunker.text.sentence_ends import sentence_ends
-from khasi_chunker.text.tokens import word_spans
+from khasi_chunker.text import sentence_ends, word_spans
 from khasi_chunker.views import drawing
 from khasi_chunker.word import Chunk, Word
-from parsing_core.running_text import pieces
+from parsing_core.running_text import sentence_texts, short_pieces
 from parsing_core.svg import Glosses, Svg
 
 if TYPE_CHECKING:
@@ -116,8 +115,9 @@ class Sentence:
 
 def split_sentences(chunks: Iterable[str]) -> Iterator[Sentence]:
     """Unchunked sentences of the joined chunks, with offsets into the text as given."""
-    for text, spans, start in pieces(chunks, sentence_ends, word_spans):
-        yield Sentence([text[a:b] for a, b in spans], None, None, text, spans, start)
+    for offset, whole in sentence_texts(chunks, sentence_ends):
+        for text, spans, start in short_pieces(whole, word_spans(whole), offset):
+            yield Sentence([text[a:b] for a, b in spans], None, None, text, spans, start)
 
 
 def draw(

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from parsing_core.errors import InputError
-from parsing_core.schedule import Schedule
-from parsing_core.settings import BaseSettings
+from parsing_core.settings import BaseSettings, Schedule
 
 FEATURES = ("words", "pos", "words+pos")
 _OF_WORDS = ("feature_dropout", "rare_dropout", "word_units")

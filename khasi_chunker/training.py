@@ -1,29 +1,21 @@
 """Train a chunker from nothing, or fine-tune one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Any
 
 from khasi_chunker.bio import repaired
-from khasi_chunker.chunker import TAGGERS, Chunker, load
-from khasi_chunker.evaluation.scoring import gold_and_chunked, require_tags, score
+from khasi_chunker.chunker import Chunker, load
+from khasi_chunker.evaluation import gold_and_chunked, require_tags, score
 from khasi_chunker.formats import Corpus, read_corpus
-from khasi_chunker.paper.hmm import HmmTagger
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.settings import PRESETS, Settings
-from parsing_core.checks import check_length
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
-from parsing_core.runtime.saving import check_destination
-from parsing_core.schedule import hold_out
-from parsing_core.settings import choose_settings, fine_tuning_on
-
-if TYPE_CHECKING:
-    from keras.callbacks import Callback
-
-    from parsing_core.layers.base import LayerMaker
+from parsing_core.fine_tuning import gentle, is_new_task
+from parsing_core.runtime.analyser import LayerMaker, OwnLayers, check_length
+from parsing_core.runtime.network import require_keras
+from parsing_core.settings import choose_settings
 
 
 def train(
@@ -39,7 +31,7 @@ def train(
     seed: int = 0,
     word_layer: LayerMaker = None,
     encoder: LayerMaker = None,
-    callbacks: Sequence[Callback] = (),
+    callbacks: Sequence[Any] = (),
     encoding: str | None = None,
     progress: bool = True,
 ) -> Chunker:
@@ -60,49 +52,22 @@ def train(
     settings = replace(settings, np_vp=np_vp or settings.np_vp)
     if word_layer and settings.preset == "best" and "words" not in settings.features:
         raise InputError("word_layer changes nothing without words among the features")
-    if out is not None:
-        check_destination(out, base.network if base else None)
 
     sentences = _read(train, "train", settings, encoding)
-    if base:
-        settings = fine_tuning_on(len(sentences), settings, preset)
-    if dev is None:
-        sentences, dev_sentences = hold_out(sentences, seed)
-    else:
-        dev_sentences = _read(dev, "dev", settings, encoding)
-    if base:
-        sentences = _with_chunks_from(base, sentences)
-    tagger = TAGGERS[settings.preset](settings, base.tagger.to_dict() if base else None)
-    tagger.learn(sentences)
-    chunker = Chunker(tagger, _pos_tagger(sentences, settings, base))
+    dev_sentences = None if dev is None else _read(dev, "dev", settings, encoding)
+    has_own_schedule = isinstance(preset, Settings)
+    if base and not has_own_schedule and not is_new_task(_scores(sentences, base), sentences):
+        settings = gentle(settings, len(sentences), has_dev=dev is not None)
+    chunker = Chunker(settings, base.description() if base else None)
 
     # Imported only now, as it takes seconds and a fault in the files should be told at once.
-    from parsing_core.training import train_network
+    require_keras()
+    from parsing_core.training import Training
 
-    train_network(
-        chunker,
-        sentences,
-        dev_sentences,
-        _dev_score,
-        base=base,
-        own_layers={"word_layer": word_layer, "encoder": encoder},
-        out=out,
-        seed=seed,
-        callbacks=callbacks,
-        progress=progress,
-    )
+    own = OwnLayers(word_layer, encoder)
+    training = Training(chunker, chunker.tagger, own, base, out, seed, callbacks, progress)
+    training.run(sentences, dev_sentences, _scores, _completed)
     return chunker
-
-
-def _pos_tagger(
-    sentences: list[Sentence], settings: Settings, base: Chunker | None
-) -> HmmTagger | None:
-    if "pos" not in settings.features:
-        return None
-    pos_tagger = HmmTagger(sentences, settings.use_capitals)
-    if base and base.pos_tagger:
-        pos_tagger.hmm.add(base.pos_tagger.hmm.to_dict())
-    return pos_tagger
 
 
 def _read(source: Corpus, split: str, settings: Settings, encoding: str | None) -> list[Sentence]:
@@ -115,14 +80,21 @@ def _read(source: Corpus, split: str, settings: Settings, encoding: str | None) 
     return [replace(s, tags=repaired(s.tags)) if s.tags else s for s in sentences]
 
 
-def _with_chunks_from(base: Chunker, sentences: list[Sentence]) -> list[Sentence]:
-    """Where only POS tags are given, the base's own chunks stop it from forgetting how to chunk."""
-    chunked = base.chunk_sentences(replace(s) for s in sentences if not s.tags)
-    return [sentence if sentence.tags else next(chunked) for sentence in sentences]
+def _completed(chunker: Chunker, base: Chunker, sentences: list[Sentence]) -> list[Sentence]:
+    """Copies in which the base fills a missing kind of tag, so that it is not forgotten."""
+    guesses = base.chunk_sentences(replace(sentence) for sentence in sentences)
+    return [
+        replace(guess, tags=s.tags or guess.tags)
+        for s, guess in zip(sentences, guesses, strict=True)
+    ]
 
 
-def _dev_score(sentences: Sequence[Sentence], chunker: Chunker) -> float:
-    scores = score(*gold_and_chunked(sentences, chunker))
-    if chunker.settings.schedule.enough and scores.chunks and scores.pos_accuracy is not None:
-        return min(scores.f1, scores.pos_accuracy)  # a corrected POS tag must be learnt too
-    return scores.f1 if scores.chunks else scores.pos_accuracy or 0.0
+def _scores(sentences: Sequence[Sentence], chunker: Chunker) -> dict[str, float]:
+    gold, chunked, predicted_pos = gold_and_chunked(sentences, chunker)
+    scores = score(gold, chunked, predicted_pos)
+    columns = {}
+    if any(sentence.tags for sentence in gold):  # F1 would be 0 where rightly no chunk is found
+        columns["F1"] = scores.f1 if scores.by_type else 100.0
+    if scores.pos_accuracy is not None:
+        columns["POS accuracy"] = scores.pos_accuracy
+    return columns or {"POS accuracy": 0.0}

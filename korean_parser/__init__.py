@@ -7,18 +7,17 @@
 import importlib
 from types import ModuleType
 
-from korean_parser.evaluation.mistakes import study_errors
-from korean_parser.evaluation.scoring import Scores, evaluate, score
-from korean_parser.experiments import compare, read_splits
+from korean_parser.evaluation import Scores, evaluate, score, study_errors
 from korean_parser.formats import read_treebank
 from korean_parser.parser import Parser, load
-from korean_parser.replication import replicate
+from korean_parser.replication import compare, read_splits, replicate
 from korean_parser.sentence import Sentence, draw
 from korean_parser.settings import BEST, PAPER, Settings
 from korean_parser.training import train
 from korean_parser.word import Word
 from parsing_core.errors import InputError
-from parsing_core.schedule import Schedule
+from parsing_core.runtime.network import require_keras
+from parsing_core.settings import Schedule
 
 __all__ = [
     "BEST", "PAPER", "InputError", "Parser", "Schedule", "Scores", "Sentence", "Settings", "Word",
@@ -29,5 +28,6 @@ __all__ = [
 
 def __getattr__(name: str) -> ModuleType:
     if name == "layers":  # on first use, as it imports Keras
+        require_keras()
         return importlib.import_module("korean_parser.layers")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,15 +1,14 @@
 """The `korean-parser` command."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
-from korean_parser.evaluation.scoring import evaluate
-from korean_parser.experiments import DEFAULT_CORPUS
+from korean_parser.evaluation import evaluate
 from korean_parser.formats import LEGACY_ENCODING, stream_treebank
 from korean_parser.formats.output import FORMATS_BY_SUFFIX, TABLES, WRITERS, Results, write
 from korean_parser.parser import load
-from korean_parser.replication import replicate
+from korean_parser.replication import DEFAULT_CORPUS, replicate
 from korean_parser.sentence import Sentence
 from korean_parser.text.splitting import Splitter, passages
 from korean_parser.text.taggers import TAGGERS
@@ -21,7 +20,7 @@ from parsing_core.cli.output import choose_format, print_scores
 from parsing_core.cli.running import run
 from parsing_core.cli.texts import Texts, analysed, check_options
 
-LAYOUTS_BY_SUFFIX = dict.fromkeys([".conllu", ".conll", ".conllx", ".tsv", ".json"], "treebank")
+LAYOUTS_BY_SUFFIX = dict.fromkeys(".conllu .conllup .conll .conllx .tsv .json".split(), "treebank")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -54,8 +53,13 @@ def _parse(args: Arguments) -> None:
     name = choose_format(args.format, args.output, FORMATS_BY_SUFFIX, default="tree")
     parser = load(args.model, args.threads, keep_spacing=args.keep_spacing, beam=args.beam)
     read = partial(_read, splitter=Splitter(parser.scheme.tokenizer, args.keep_spacing))
-    results = analysed(args, LEGACY_ENCODING, LAYOUTS_BY_SUFFIX, read, parser.parse_sentences)
-    write(results, name, args.output)
+
+    def parse(sentences: Iterable[Sentence]) -> Iterable[Sentence]:
+        if name in TABLES and "xpos" in parser.extra_columns:  # the rules need the model's own tags
+            sentences = (s.without_annotation() if s.source else s for s in sentences)
+        return parser.parse_sentences(sentences)
+
+    write(analysed(args, LEGACY_ENCODING, LAYOUTS_BY_SUFFIX, read, parse), name, args.output)
 
 
 def _read(texts: Texts, layout: str, splitter: Splitter) -> Results:

@@ -7,17 +7,18 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from korean_parser.sentence import Sentence
 from korean_parser.settings import SYLLABLE_PARTS, Settings
-from korean_parser.text.hangul import final_consonant
-from korean_parser.text.own_features import OwnFeatures
+from korean_parser.text.own_features import STRINGS, Kind, WordFeatures, own_values
 from korean_parser.text.taggers import TAGGERS, tags_by_word
-from korean_parser.text.tokens import INVISIBLE_CHARACTER
+from korean_parser.text.tokens import INVISIBLE_CHARACTER, final_consonant
 from parsing_core.batching import Arrays, once_per_form
 from parsing_core.errors import InputError
+from parsing_core.runtime.analyser import LayerMaker
 from parsing_core.vocabulary import Vocabulary, count_affixes
 
 MAX_SYLLABLES = 20
@@ -88,9 +89,18 @@ class Features(ABC):
     """Ids for the words of sentences, from vocabularies that the training sentences fill."""
 
     def __init__(
-        self, settings: Settings, vocabularies: dict[str, Vocabulary], own: OwnFeatures
+        self, settings: Settings, saved: dict[str, Any], word_features: WordFeatures | None
     ) -> None:
-        self.settings, self.vocabularies, self.own = settings, vocabularies, own
+        self.settings = settings
+        tables = saved.get("vocabularies", {})
+        self.vocabularies = {name: Vocabulary(items) for name, items in tables.items()}
+        # A model stores only the kinds of a user's features, as loading it must run no code.
+        self.own_functions = dict(word_features or {})
+        self.own_kinds: dict[str, Kind] = dict(saved.get("word_features", {}))
+        if saved and set(self.own_kinds) != set(self.own_functions):
+            wanted = ", ".join(f"{name!r}: function" for name in self.own_kinds)
+            remedy = f"in Python, pass word_features={{{wanted}}}" if wanted else "leave them out"
+            raise InputError(f"this model was trained with other word features; {remedy}")
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -103,6 +113,15 @@ class Features(ABC):
     def encode(self, sentences: Sequence[Sentence]) -> Arrays:
         """A row for each word."""
 
+    @abstractmethod
+    def embed(self, rows: Arrays, own_layer: LayerMaker) -> tuple[dict[str, Any], Any]:
+        """A network's inputs for such `rows` as `encode` gives, and the words' vectors."""
+
+    def _layer_arguments(self) -> tuple[int, int, float, float]:
+        """A word layer's width, units, dropout and rare_dropout."""
+        s = self.settings
+        return s.embedding_width, 2 * s.encoder_units, s.feature_dropout, s.rare_dropout
+
     def _grow(self, name: str, counts: Counter[str]) -> None:
         vocabulary = self.vocabularies.setdefault(name, Vocabulary())
         vocabulary.grow(counts, self.settings.min_count, self.settings.max_new_features)
@@ -112,12 +131,23 @@ class AffixFeatures(Features):
     """Inputs for `AffixEmbedding`."""
 
     def learn(self, sentences: Sequence[Sentence]) -> None:
-        if self.own.functions:
+        if self.own_functions:
             raise InputError('word_features are parts of Eq. 7, so they need features="syllables"')
         self._grow("affixes", count_affixes(_forms(sentences), affixes))
 
     def encode(self, sentences: Sequence[Sentence]) -> Arrays:
         return once_per_form(_forms(sentences), self._encode_forms)
+
+    def embed(self, rows: Arrays, own_layer: LayerMaker) -> tuple[dict[str, Any], Any]:
+        from parsing_core.layers import AffixEmbedding
+        from parsing_core.layers.base import ids_input, named
+
+        if own_layer:
+            layer = own_layer(self.sizes)
+        else:  # the mask is an input of its own, so that the export can do without it
+            layer = AffixEmbedding(self.sizes["affixes"], *self._layer_arguments(), mask_zero=False)
+        ids = ids_input("affixes", AFFIX_COUNT)
+        return {"affixes": ids}, named(layer, "word_layer")(ids)
 
     def _encode_forms(self, forms: list[str]) -> Arrays:
         ids = self.vocabularies["affixes"].ids(chain.from_iterable(map(affixes, forms)))
@@ -128,12 +158,12 @@ class SyllableFeatures(Features):
     """Inputs for `WordRepresentation` (Eq. 7), with POS tags as well for Table 2."""
 
     def learn(self, sentences: Sequence[Sentence]) -> None:
-        for name in self.own.functions:
+        for name in self.own_functions:
             if name in _TAKEN_NAMES or not name.isidentifier():
                 raise InputError(f"{name!r} cannot name a word feature; try another plain word")
         frequencies = Counter(_forms(sentences))
         for name, values in self._describe(list(frequencies)).items():
-            if isinstance(self.own.kinds.get(name), int):
+            if isinstance(self.own_kinds.get(name), int):
                 continue  # a ready vector needs no table
             counts: Counter[str] = Counter()
             for value, frequency in zip(values, frequencies.values(), strict=True):
@@ -148,6 +178,28 @@ class SyllableFeatures(Features):
         for name, tags in self._tags(sentences).items():
             arrays[name] = self.vocabularies[name].ids(tags)
         return arrays
+
+    def embed(self, rows: Arrays, own_layer: LayerMaker) -> tuple[dict[str, Any], Any]:
+        import keras
+
+        from korean_parser.layers import WordRepresentation
+        from parsing_core.layers.base import named
+
+        sequences = [name for name, kind in self.own_kinds.items() if kind == STRINGS]
+        vectors = {name: kind for name, kind in self.own_kinds.items() if isinstance(kind, int)}
+        inputs = {}
+        for name, array in rows.items():
+            # Words differ in their number of syllables, so that axis is left open.
+            shape = (None,) if name in ("syllables", *sequences) else array.shape[1:]
+            inputs[name] = keras.Input((None, *shape), dtype=array.dtype.name, name=name)
+        if own_layer:
+            layer = own_layer(self.sizes)
+        else:
+            layer = WordRepresentation(self.sizes, *self._layer_arguments(), sequences, vectors)
+        words = named(layer, "word_layer")(inputs)
+        if isinstance(layer, WordRepresentation):
+            layer.initialize_by_frequency(rows)
+        return inputs, words
 
     def _encode_forms(self, forms: list[str]) -> Arrays:
         arrays = {}
@@ -168,7 +220,9 @@ class SyllableFeatures(Features):
             described["syllables"] = [list(word["word"]) for word in words]
         for part in self.settings.parts:
             described[part] = [word[part] for word in words]
-        return described | {name: self.own.values(name, forms) for name in self.own.functions}
+        for name, function in self.own_functions.items():
+            described[name] = own_values(name, function, forms, self.own_kinds)
+        return described
 
     def _tags(self, sentences: Sequence[Sentence]) -> dict[str, list[str]]:
         if not self.settings.pos_tags:

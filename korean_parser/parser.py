@@ -4,38 +4,55 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
 import numpy as np
+from numpy.typing import NDArray
 
-from korean_parser import calibration
 from korean_parser.best.decoding import HeadSelection
-from korean_parser.decoder import Decoder
+from korean_parser.calibration import MIN_WORDS, Calibration, fit_calibration
+from korean_parser.features import FEATURES
 from korean_parser.paper.decoding import StackPointer, Step
-from korean_parser.sentence import Sentence, split_sentences
+from korean_parser.scheme import Scheme
+from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
+from korean_parser.text.lemmas import apply_edit, likeliest_lemma, makes_verb
 from korean_parser.text.own_features import WordFeatures
 from korean_parser.text.splitting import Splitter
-from parsing_core.checks import check_length
+from parsing_core.batching import Arrays
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
 from parsing_core.runtime import saving
-from parsing_core.runtime.analyser import Analyser
-from parsing_core.schedule import Schedule
+from parsing_core.runtime.analyser import Analyser, check_length
+from parsing_core.runtime.network import Network
+from parsing_core.settings import Schedule
+from parsing_core.vocabulary import Vocabulary
 
-PACKAGE = "korean_parser"
-DECODERS: dict[str, type[Decoder]] = {"best": HeadSelection, "paper": StackPointer}
 MAX_BEAM = 64
 
 
 class Parser(Analyser[Sentence]):
     """Get one from `load` or `train`. It can be shared by threads, and pickled for workers."""
 
+    package = "korean_parser"
     window_words = 30_000
     batch_words = 1200
     keep_spacing = False
 
-    def __init__(self, decoder: Decoder) -> None:
-        super().__init__(decoder)
-        self.decoder, self.settings = decoder, decoder.settings
-        self.features, self.scheme = decoder.features, decoder.scheme
+    def __init__(
+        self,
+        settings: Settings,
+        saved: saving.Description | None = None,
+        word_features: WordFeatures | None = None,
+    ) -> None:
+        """`saved` is the `description` of a trained parser. Without it, this one is new."""
+        super().__init__(settings)
+        saved = saved or {}
+        self.features = FEATURES[settings.features](settings, saved, word_features)
+        self.scheme = Scheme.from_dict(saved["scheme"]) if saved else Scheme()
+        self.calibration = Calibration(*saved.get("calibration", ()))
+        self.decoder: StackPointer | HeadSelection
+        if settings.decoder == "stack-pointer":
+            self.decoder = StackPointer(settings, self.features, self.scheme)
+        else:
+            self.decoder = HeadSelection(settings, self.features, self.scheme)
 
     def parse(self, text: str) -> list[Sentence]:
         """Split running text into sentences and words, and parse them."""
@@ -53,12 +70,22 @@ class Parser(Analyser[Sentence]):
         """Replace heads and labels in place, and fill the lemma and POS fields that are `_`."""
         return self.analyse(sentences)
 
-    def split(self, text: str) -> Iterator[Sentence]:
-        """Unparsed sentences, with tokens as this model's treebank has them."""
-        return split_sentences([text], self.scheme.tokenizer, self.keep_spacing)
+    def parse_copies(self, gold: Iterable[Sentence]) -> list[Sentence]:
+        """The model's own analysis of these sentences' words. It sees none of their annotation."""
+        keep_tags = self.settings.pos_tags == "given"  # but for tags that are its input
+        return list(self.analyse(sentence.without_annotation(keep_tags) for sentence in gold))
+
+    @property
+    def extra_columns(self) -> list[str]:
+        """Which of `upos`, `xpos` and `lemma` it predicts, beside heads and labels."""
+        if isinstance(self.decoder, StackPointer):
+            return []
+        given = "xpos" if self.settings.pos_tags == "given" else None
+        known = {**self.scheme.tags, "lemma": self.scheme.edits}
+        return [name for name, classes in known.items() if len(classes) and name != given]
 
     def split_texts(self, texts: Iterable[str]) -> Iterator[list[Sentence]]:
-        """As `split` for each text, but short ones go through the segmenter together."""
+        """Unparsed sentences, with tokens as this model's treebank has them."""
         for pieces in Splitter(self.scheme.tokenizer, self.keep_spacing).texts(texts):
             yield [Sentence.from_spans(*piece) for piece in pieces]
 
@@ -78,14 +105,70 @@ class Parser(Analyser[Sentence]):
         for batch, sentences in self.batches(dev):
             parses, real = self.decoder.decode(self.network, batch), batch["mask"]
             probabilities.append(parses["confidence"][real])
-            right.append(parses["heads"][real] == self.decoder.targets(sentences)["heads"])
-        if sum(map(len, right)) >= calibration.MIN_WORDS:
-            self.decoder.calibration = calibration.fit_calibration(
-                np.concatenate(probabilities), np.concatenate(right)
-            )
+            right.append(parses["heads"][real] == self.scheme.arcs(sentences)["heads"])
+        if sum(map(len, right)) >= MIN_WORDS:
+            self.calibration = fit_calibration(np.concatenate(probabilities), np.concatenate(right))
 
     def description(self) -> saving.Description:
-        return {"settings": asdict(self.settings), **self.decoder.to_dict()}
+        return {
+            "settings": asdict(self.settings),
+            "scheme": self.scheme.to_dict(),
+            "vocabularies": {name: v.items for name, v in self.features.vocabularies.items()},
+            "word_features": self.features.own_kinds,
+            "calibration": list(self.calibration),
+        }
+
+    @property
+    def vocabularies(self) -> dict[str, Vocabulary]:
+        classes = {"labels": self.scheme.labels, "edits": self.scheme.edits, **self.scheme.tags}
+        return {**self.features.vocabularies, **classes}
+
+    def learn(self, sentences: Sequence[Sentence]) -> None:
+        self.features.learn(sentences)
+        self.scheme.learn(sentences)
+        if isinstance(self.decoder, HeadSelection):
+            self.scheme.learn_morphology(sentences, min(self.settings.min_count, 2))
+
+    def encode(self, sentences: Sequence[Sentence]) -> Arrays:
+        return self.features.encode(sentences)
+
+    def annotate(self, batch: Arrays, sentences: Sequence[Sentence]) -> None:
+        parses = self.decoder.decode(self.network, batch)
+        unknown = np.full(batch["mask"].shape, "_").tolist()
+        columns = (
+            parses["heads"].tolist(),
+            parses["labels"].tolist(),
+            self.calibration.apply(parses["confidence"]).round(3).tolist(),
+            *(
+                tags.names(parses[name]) if name in parses else unknown
+                for name, tags in self.scheme.tags.items()
+            ),
+        )
+        for sentence, *rows in zip(sentences, *columns, strict=True):
+            sentence.drop_empty_nodes()
+            for word, head, label, confidence, upos, xpos in zip(
+                sentence.words, *rows, strict=False
+            ):
+                word.head, word.label, word.confidence = head, label, confidence
+                word.deps = "_"  # an enhanced graph belongs to the tree that was replaced
+                if word.upos == "_":
+                    word.upos = upos
+                if word.xpos == "_":
+                    word.xpos = xpos
+        if "edits" in parses:
+            self._fill_lemmas(sentences, parses["edits"])
+
+    def _fill_lemmas(self, sentences: Sequence[Sentence], scores: NDArray) -> None:
+        edits, verbs = self.scheme.edits, self.scheme.verbs
+        best = edits.names(scores.argmax(axis=-1))
+        for row, sentence in enumerate(sentences):
+            for word, edit in zip(sentence.words, best[row], strict=False):
+                if word.lemma != "_":
+                    continue
+                lemma = apply_edit(word.form, edit)
+                if not lemma or (makes_verb(edit) and lemma not in verbs):  # weigh the others too
+                    lemma = likeliest_lemma(word.form, edits.items, scores[row, word.id - 1], verbs)
+                word.lemma = lemma
 
 
 def load(
@@ -102,19 +185,18 @@ def load(
     A `paper` model keeps `beam` candidates at each step. One that was trained with
     `word_features` needs the same functions again.
     """
-    saved = saving.load(model, PACKAGE)
-    values = saved.description["settings"]
+    saved, files = saving.load(model, Parser.package)
+    values = saved["settings"]
     settings = Settings(
         **{**values, "parts": tuple(values["parts"]), "schedule": Schedule(**values["schedule"])}
     )
-    decoder = DECODERS[settings.preset](settings, saved.description, word_features)
+    parser = Parser(settings, saved, word_features)
     if not 1 <= beam <= MAX_BEAM:
         raise InputError(f"the beam is {beam}; give 1 to {MAX_BEAM}")
-    if isinstance(decoder, StackPointer):
-        decoder.beam = beam
+    if isinstance(parser.decoder, StackPointer):
+        parser.decoder.beam = beam
     elif beam > 1:
         raise InputError(f"{model} finds its best tree without a beam; leave the beam out")
-    parser = Parser(decoder)
-    parser.network = saved.network(decoder.network_module, threads)
+    parser.network = Network(parser.package, parser.decoder.parts, files, threads)
     parser.keep_spacing = keep_spacing
     return parser

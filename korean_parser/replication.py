@@ -1,29 +1,39 @@
-"""Replicate the paper's two tables on any treebank."""
+"""Compare parsers on one treebank: the rows of the paper's two tables, or rows of your own."""
 
 from __future__ import annotations
 
 import logging
+import time
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from korean_parser import published
-from korean_parser.evaluation.costs import COSTS, WARM_UP, measure_costs
-from korean_parser.experiments import DEFAULT_CORPUS, SCORES, compare, read_splits
-from korean_parser.parser import PACKAGE
+from korean_parser.evaluation import gold_and_parsed, score
+from korean_parser.formats import read_treebank
+from korean_parser.parser import Parser, load
 from korean_parser.published import BASELINE, END_TO_END, SYLLABLE_ROWS
+from korean_parser.sentence import Sentence
 from korean_parser.settings import PAPER
-from korean_parser.text.taggers import TAGGERS
+from korean_parser.text.taggers import REMEMBERED_SENTENCES, TAGGERS
+from korean_parser.training import train
 from parsing_core.errors import InputError
-from parsing_core.evaluation.experiments import Options, Rows, describe_budget
+from parsing_core.evaluation.experiments import Experiments, Options, Rows, describe_budget
+from parsing_core.evaluation.matching import Measures
+from parsing_core.evaluation.processes import side_by_side
 from parsing_core.files.text import PathLike
-from parsing_core.schedule import Schedule
-from parsing_core.splits import Splits
+from parsing_core.splits import Splits, read_parts
 
 if TYPE_CHECKING:
     from parsing_core.evaluation.results import Results
     from parsing_core.report import Report, Table
 
-# A quick run has the same network, narrow enough to learn from 4,400 sentences in half a minute.
+DEFAULT_CORPUS = "ud-korean-gsd"
+SCORES = ("UAS", "LAS")
+COSTS = ("ms a sentence", "tagger's ms", "MB", "tagger's MB")
+WARM_UP = "비가 온다."
+ROUNDS = 3  # their spread is the time's own error
+# A quick run has the same network, narrow enough to learn from 4,400 sentences in seconds.
 QUICK = replace(
     PAPER,
     embedding_width=32,
@@ -35,10 +45,29 @@ QUICK = replace(
     dropout=0.1,
     feature_dropout=0.1,
     rare_dropout=0.0,
-    schedule=Schedule(epochs=5, batch_words=500, learning_rate=0.012),
+    schedule=replace(
+        PAPER.schedule, epochs=3, batch_words=500, learning_rate=0.025, weight_decay=0.1
+    ),
 )
 QUICK_TRAIN, QUICK_DEV, QUICK_TEST = 4400, 120, 1000  # the most sentences of each part
 logger = logging.getLogger(__name__)
+
+
+def read_splits(corpus: PathLike | Splits = DEFAULT_CORPUS, encoding: str | None = None) -> Splits:
+    """The three parts of a catalogue treebank, of a folder of files, or of one file."""
+    return read_parts(corpus, "parsing", lambda file: read_treebank(file, encoding))
+
+
+def measure(test: Sequence[Sentence], parser: Parser) -> Measures:
+    pairs = zip(*gold_and_parsed(test, parser), strict=True)
+    each = [score([gold], [parsed]) for gold, parsed in pairs]
+    return {
+        "UAS": [(scores.uas * scores.words, scores.words) for scores in each],
+        "LAS": [(scores.las * scores.words, scores.words) for scores in each],
+    }
+
+
+compare = Experiments(read_splits, DEFAULT_CORPUS, train, measure, headline=SCORES).compare
 
 
 def replicate(
@@ -67,7 +96,7 @@ def replicate(
     if quick:
         splits, rows = _quick(splits, rows)
         epochs = epochs or QUICK.schedule.epochs
-    claim_folder(out, PACKAGE)
+    claim_folder(out, Parser.package)
     results = compare(
         rows, splits, out=out, seeds=seeds, epochs=epochs, progress=progress, workers=workers
     )
@@ -116,9 +145,42 @@ def tables(results: Results, tagger: str = "kiwi") -> dict[int, Table]:
 def _with_costs(results: Results, rows: tuple[str, ...], splits: Splits) -> Results:
     """Costs are measured anew each time, so that they all come from one machine at one time."""
     logger.info("Timing the models of Table 2. Leave the machine otherwise idle.")
-    costs = [
-        {"row": run.row, "seed": run.seed, **measure_costs(run.model, splits.test)}
-        for run in results.runs.itertuples()
-        if run.row in rows
-    ]
+    test = [sentence.without_annotation() for sentence in splits.test[: REMEMBERED_SENTENCES - 1]]
+    costs = []
+    for run in results.runs.itertuples():
+        if run.row in rows:  # each in a new process, which holds no other model
+            [measures] = side_by_side(_costs, {run.row: (run.model, test)}, count=1)
+            costs.append({"row": run.row, "seed": run.seed, **measures})
     return results.joined(results.from_runs(costs))
+
+
+def _costs(model: PathLike, sentences: list[Sentence]) -> Measures:
+    """Time and memory. Start-up is not timed, and the totals include the tagger's share."""
+    parser = load(model)
+    tag = TAGGERS.get(parser.settings.pos_tags or "")
+    tagger_megabytes = 0.0
+    if tag:
+        before = _megabytes()
+        for sentence in sentences:
+            tag(sentence.text)
+        tagger_megabytes = _megabytes() - before
+    parser.parse(WARM_UP)
+
+    totals, tagging = [], []
+    for _ in range(ROUNDS):
+        started = tagged = time.perf_counter()
+        if tag:
+            tag.cache_clear()
+            for sentence in sentences:
+                tag(sentence.text)  # remembered, so the parse below does not tag again
+            tagged = time.perf_counter()
+        list(parser.parse_sentences(sentences))
+        totals.append((1000 * (time.perf_counter() - started), len(sentences)))
+        tagging.append((1000 * (tagged - started), len(sentences)))
+    return dict(zip(COSTS, (totals, tagging, _megabytes(), tagger_megabytes), strict=True))
+
+
+def _megabytes() -> float:
+    import psutil  # parsing does without it
+
+    return psutil.Process().memory_info().rss / 1e6

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from korean_parser.sentence import Sentence
 from korean_parser.text.lemmas import apply_edit, find_edit, makes_verb
-from korean_parser.word import Word
+from parsing_core.batching import Arrays
 from parsing_core.vocabulary import Labels
 
 TAG_FIELDS = ("upos", "xpos")
@@ -41,11 +41,6 @@ class Scheme:
         self.labels.grow(Counter(word.label for word in labelled))
         if not self.labels.items:  # with heads only, there must still be a label to give
             self.labels.grow(Counter("_"))
-        for name, tags in self.tags.items():
-            counts = Counter(getattr(word, name) for word in words)
-            del counts["_"]
-            tags.grow(counts, most=MAX_NEW_TAGS)
-        self._learn_lemmas(words)
         self.root_labels = sorted({*self.root_labels, *(w.label for w in labelled if not w.head)})
         self.arc_labels = sorted({*self.arc_labels, *(w.label for w in labelled if w.head)})
         self.head_final &= all(not word.head or word.head > word.id for word in words)
@@ -53,7 +48,13 @@ class Scheme:
             ends = Counter(len(w.form) > 1 for w in words if re.search(r"[.,?!]$", w.form))
             self.tokenizer = "eojeol" if ends[True] >= ends[False] else "ud"
 
-    def _learn_lemmas(self, words: Sequence[Word]) -> None:
+    def learn_morphology(self, sentences: Sequence[Sentence], min_count: int) -> None:
+        """Add their tags and lemmas. A verb seen under `min_count` times may be a slip."""
+        words = [word for sentence in sentences for word in sentence.words]
+        for name, tags in self.tags.items():
+            counts = Counter(getattr(word, name) for word in words)
+            del counts["_"]
+            tags.grow(counts, most=MAX_NEW_TAGS)
         edits, verbs = Counter[str](), Counter[str | None]()
         for word in words:
             edit = find_edit(word.form, word.lemma, word.xpos)
@@ -62,7 +63,15 @@ class Scheme:
                 verbs[apply_edit(word.form, edit)] += 1
         del edits["_"]
         self.edits.grow(edits, most=MAX_NEW_EDITS)
-        self.verbs |= {verb for verb, count in verbs.items() if verb and count > 1}  # not slips
+        self.verbs |= {verb for verb, count in verbs.items() if verb and count >= min_count}
+
+    def arcs(self, sentences: Sequence[Sentence]) -> Arrays:
+        """Each word's gold head, and its label's id."""
+        words = [word for sentence in sentences for word in sentence.words]
+        return {
+            "heads": np.array([word.head for word in words], np.int32),
+            "labels": self.labels.ids(word.label for word in words),
+        }
 
     def is_foreign_to(self, sentences: Sequence[Sentence]) -> bool:
         """Whether they have labels, and not one of these."""

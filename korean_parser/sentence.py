@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import starmap
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from korean_parser.text.splitting import Splitter, passages
 from korean_parser.views import conllu, drawing, phrases
 from korean_parser.views.clauses import Clause, find_clauses
 from korean_parser.word import Word
@@ -16,6 +16,10 @@ from parsing_core.svg import Glosses, Svg
 
 if TYPE_CHECKING:
     import pandas
+
+_RECORD = "id form head label upos xpos confidence start end lemma".split()
+_values = attrgetter(*_RECORD)
+_EMPTY_NODE = re.compile(r"\d+\.\d+\t")
 
 
 @dataclass(slots=True)
@@ -74,6 +78,11 @@ class Sentence:
         ]
         return Sentence(words, self.text, self.start, source=self.source)
 
+    def drop_empty_nodes(self) -> None:
+        """They belong to a treebank's enhanced graph, which goes when the tree is replaced."""
+        for lines in (self.other_lines or {}).values():
+            lines[:] = [line for line in lines if not _EMPTY_NODE.match(line)]
+
     @property
     def clauses(self) -> list[Clause]:
         """Each predicate, with the arguments that the sentence states."""
@@ -97,21 +106,7 @@ class Sentence:
 
     def to_records(self) -> list[dict[str, object]]:
         """One dictionary a word."""
-        return [
-            {
-                "id": w.id,
-                "form": w.form,
-                "head": w.head,
-                "label": w.label,
-                "upos": w.upos,
-                "xpos": w.xpos,
-                "confidence": w.confidence,
-                "start": w.start,
-                "end": w.end,
-                "lemma": w.lemma,
-            }
-            for w in self.words
-        ]
+        return [dict(zip(_RECORD, _values(word), strict=True)) for word in self.words]
 
     def to_frame(self) -> pandas.DataFrame:
         """One row a word."""
@@ -124,14 +119,6 @@ class Sentence:
 
     def __str__(self) -> str:
         return drawing.terminal_tree(self.words, self.text)
-
-
-def split_sentences(
-    chunks: Iterable[str], tokenizer: str = "ud", keep_spacing: bool = False
-) -> Iterator[Sentence]:
-    """Unparsed sentences of the joined chunks, with offsets into the text as given."""
-    for pieces in Splitter(tokenizer, keep_spacing).sentences(passages(chunks)):
-        yield from starmap(Sentence.from_spans, pieces)
 
 
 def draw(

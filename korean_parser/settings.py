@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from parsing_core.errors import InputError
-from parsing_core.schedule import Schedule
-from parsing_core.settings import BaseSettings
+from parsing_core.settings import BaseSettings, Schedule
 
 # The optional parts of Eq. 7. Their matrices in the paper are W1, W2, Wl-1 and Wl.
 SYLLABLE_PARTS = ("first", "first_two", "last_two", "last")
@@ -47,6 +46,10 @@ class Settings(BaseSettings):
     def preset(self) -> str:
         return "paper" if self.decoder == "stack-pointer" else "best"
 
+    @property
+    def state_units(self) -> int:
+        return self.decoder_units or 2 * self.encoder_units
+
     def unused(self) -> dict[str, str]:
         unused: dict[str, str] = {}
         if self.features != "syllables":
@@ -70,9 +73,16 @@ PAPER = Settings(
     max_new_features=None,
     embedding_width=64,
     feature_dropout=0.15,
+    encoder_units=96,
     residual=False,
     decoder_units=128,
-    dropout=0.3,
-    schedule=Schedule(word_budget=1_800_000, batch_words=750, learning_rate=5e-3, weight_decay=0.1),
+    dropout=0.25,
+    schedule=Schedule(
+        word_budget=1_150_000,
+        batch_words=750,
+        learning_rate=0.016,
+        weight_decay=0.2,
+        optimizer="muon",
+    ),
 )
 PRESETS = {"best": BEST, "paper": PAPER}

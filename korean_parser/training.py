@@ -1,32 +1,31 @@
 """Train a parser from nothing, or fine-tune one."""
 
-from __future__ import annotations
-
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
-from korean_parser.evaluation.scoring import evaluate
+from korean_parser.evaluation import column_scores
 from korean_parser.formats import Treebank, read_corpus
-from korean_parser.parser import DECODERS, Parser, load
+from korean_parser.parser import Parser, load
+from korean_parser.scheme import Scheme
 from korean_parser.sentence import Sentence
 from korean_parser.settings import PRESETS, Settings
 from korean_parser.text.own_features import WordFeatures
 from korean_parser.trees import are_trees
 from parsing_core.checks import MAX_SENTENCE_WORDS
+from parsing_core.corpora import MIN_SENTENCES_TO_HOLD_OUT
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
-from parsing_core.runtime.saving import check_destination
-from parsing_core.schedule import hold_out
-from parsing_core.settings import choose_settings, fine_tuning_on
+from parsing_core.fine_tuning import gentle, is_new_task
+from parsing_core.runtime.analyser import LayerMaker, OwnLayers
+from parsing_core.runtime.network import require_keras
+from parsing_core.settings import choose_settings
+from parsing_core.vocabulary import Labels
 
-if TYPE_CHECKING:
-    from keras.callbacks import Callback
-    from keras.layers import Layer
-
+MIN_LEMMA_SCORE = 90  # on dev, of a fine-tuned model whose base gave no lemmas
 logger = logging.getLogger(__name__)
 
 
@@ -40,10 +39,10 @@ def train(
     epochs: int | None = None,
     seed: int = 0,
     word_features: WordFeatures | None = None,
-    word_layer: Callable[[dict[str, int]], Layer] | None = None,
-    encoder: Callable[[], Layer] | None = None,
-    attention: Callable[[], Layer] | None = None,
-    callbacks: Sequence[Callback] = (),
+    word_layer: LayerMaker = None,
+    encoder: LayerMaker = None,
+    attention: LayerMaker = None,
+    callbacks: Sequence[Any] = (),
     encoding: str | None = None,
     progress: bool = True,
 ) -> Parser:
@@ -58,62 +57,65 @@ def train(
     else:
         base = load(start_from, word_features=word_features)
     settings = choose_settings(PRESETS, preset, base.settings if base else None, epochs)
-    if out is not None:
-        check_destination(out, base.network if base else None)
-
     sentences = _only_trees(read_corpus(train, "train", encoding))
+    dev_sentences = None if dev is None else _only_trees(read_corpus(dev, "dev", encoding))
+    saved = None
     if base:
-        settings = fine_tuning_on(len(sentences), settings, preset)
-    if dev is None:
-        sentences, dev_sentences = hold_out(sentences, seed)
-    else:
-        dev_sentences = _only_trees(read_corpus(dev, "dev", encoding))
-    if base:
-        word_features = word_features or base.features.own.functions
-        sentences = _with_labels_from(base, sentences)
-    decoder = DECODERS[settings.preset](
-        settings, base.description() if base else None, word_features
-    )
-    decoder.learn(sentences)
-    parser = Parser(decoder)
+        word_features = word_features or base.features.own_functions
+        if not isinstance(preset, Settings) and not is_new_task(
+            _scores(sentences, base), sentences
+        ):
+            settings = gentle(settings, len(sentences), has_dev=dev is not None)
+        saved = base.description()
+        if base.scheme.is_foreign_to(sentences):  # only lemmas are alike in all conventions
+            saved["scheme"] = Scheme(edits=base.scheme.edits, verbs=base.scheme.verbs).to_dict()
+    parser = Parser(settings, saved, word_features)
 
     # Imported only now, as it takes seconds and a fault in the files should be told at once.
-    from parsing_core.training import train_network
+    require_keras()
+    from parsing_core.training import Training
 
-    train_network(
-        parser,
-        sentences,
-        dev_sentences,
-        _dev_score,
-        base=base,
-        own_layers={"word_layer": word_layer, "encoder": encoder, "attention": attention},
-        out=out,
-        seed=seed,
-        callbacks=callbacks,
-        progress=progress,
-    )
+    own = OwnLayers(word_layer, encoder, attention)
+    training = Training(parser, parser.decoder, own, base, out, seed, callbacks, progress)
+    training.run(sentences, dev_sentences, _scores, _completed, _finish)
     return parser
 
 
-def _with_labels_from(base: Parser, sentences: list[Sentence]) -> list[Sentence]:
-    """Where only heads are given, the base's own labels stop it from forgetting how to label."""
-    if any(word.label != "_" for sentence in sentences for word in sentence):
-        return sentences
-    keep_tags = base.settings.pos_tags == "given"
-    parses = base.parse_sentences(s.without_annotation(keep_tags) for s in sentences)
-    labelled = []
-    for sentence, parse in zip(sentences, parses, strict=True):
-        words = [
-            replace(word, label=guess.label) if word.head == guess.head else word
-            for word, guess in zip(sentence, parse, strict=True)
-        ]
-        labelled.append(replace(sentence, words=words))
-    return labelled
+def _scores(sentences: Sequence[Sentence], parser: Parser) -> dict[str, float]:
+    return column_scores(sentences, parser.parse_copies(sentences), parser.extra_columns)
 
 
-def _dev_score(sentences: Sequence[Sentence], parser: Parser) -> float:
-    scores = evaluate(sentences, parser)
-    return scores.uas if "_" in scores.uas_by_label else scores.las_full
+def _completed(parser: Parser, base: Parser, sentences: list[Sentence]) -> list[Sentence]:
+    """Copies in which the base fills the blanks, so that no column that it predicts is forgotten.
+
+    A few corrections cannot teach a column that the base lacks, so there they are left blank.
+    """
+    is_foreign = base.scheme.is_foreign_to(sentences)
+    unlearnable = []
+    if len(sentences) < MIN_SENTENCES_TO_HOLD_OUT:
+        columns = ["upos", "xpos", "lemma"] if parser.settings.schedule.enough else ["lemma"]
+        unlearnable = [name for name in columns if name not in base.extra_columns]
+    completed = []
+    for sentence, parse in zip(sentences, base.parse_copies(sentences), strict=True):
+        words = [replace(word) for word in sentence]
+        for word, guess in zip(words, parse, strict=True):
+            if word.label == "_" and word.head == guess.head and not is_foreign:
+                word.label = guess.label
+            for name in parser.extra_columns:
+                if getattr(word, name) == "_":
+                    setattr(word, name, getattr(guess, name))
+            for name in unlearnable:
+                setattr(word, name, getattr(guess, name))
+        completed.append(replace(sentence, words=words))
+    return completed
+
+
+def _finish(parser: Parser, base: Parser | None, dev: list[Sentence]) -> None:
+    parser.calibrate(dev)
+    has_new_lemmas = base and parser.scheme.edits.items and "lemma" not in base.extra_columns
+    if has_new_lemmas and _scores(dev, parser).get("lemmas", 0) < MIN_LEMMA_SCORE:
+        logger.warning("The lemmas were not learnt well enough, so this model gives none.")
+        parser.scheme.edits = Labels()
 
 
 def is_tree(sentence: Sentence) -> bool:

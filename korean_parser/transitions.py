@@ -15,9 +15,9 @@ NOBODY = -1
 class Stacks:
     """One stack for each sentence of a batch. A stack is the path from its top up to the root."""
 
-    def __init__(self, lengths: Sequence[int] | NDArray) -> None:
+    def __init__(self, lengths: Sequence[int] | NDArray, padded_length: int = 0) -> None:
         self.rows = np.arange(len(lengths))
-        positions = np.arange(max(lengths) + 1)
+        positions = np.arange((padded_length or max(lengths)) + 1)
         self.unattached = (positions > 0) & (positions <= np.array(lengths)[:, None])
         self.heads: NDArray = np.full(self.unattached.shape, NOBODY, np.int32)
         self.latest_child = np.full(self.unattached.shape, NOBODY, np.int32)

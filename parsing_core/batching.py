@@ -1,7 +1,7 @@
 """Group sentences of similar length, and pad them on the right."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import tee
+from itertools import chain, islice, tee
 from typing import TypeVar
 
 import numpy as np
@@ -62,6 +62,19 @@ def with_keys(
         yield key, result
 
 
+def in_groups(
+    process: Callable[[Iterator[T]], Iterator[R]],
+    groups: Iterable[list[T]],
+    size: Callable[[T], int],
+    limit: int,
+) -> Iterator[list[R]]:
+    """Process the items of many groups together, and give each group its own results."""
+    for window in windows(groups, lambda group: sum(map(size, group)), limit):
+        results = process(chain.from_iterable(window))
+        for group in window:
+            yield list(islice(results, len(group)))
+
+
 class WordRows:
     """Arrays with a row for each word of some sentences, which can be cut into batches."""
 
@@ -70,13 +83,18 @@ class WordRows:
         self.lengths = np.array(lengths)
         self.starts = np.cumsum(self.lengths) - self.lengths
 
-    def batch(self, indices: Sequence[int] | NDArray, padding: int = 0) -> Arrays:
-        """Arrays (sentences, words, ...) padded on the right, and the `mask` of real words."""
+    def batch(self, indices: Sequence[int] | NDArray, padding: int = 0, length: int = 0) -> Arrays:
+        """Arrays (sentences, words, ...) padded on the right, and the `mask` of real words.
+
+        With a `length`, their shapes do not depend on which sentences they hold.
+        """
         lengths = self.lengths[indices, None]
-        positions = np.arange(lengths.max())
+        positions = np.arange(length or lengths.max())
         mask = positions < lengths
         rows = np.where(mask, self.starts[indices, None] + positions, 0)
-        batch = {name: _without_spare_columns(array[rows]) for name, array in self.arrays.items()}
+        batch = {name: array[rows] for name, array in self.arrays.items()}
+        if not length:
+            batch = {name: _without_spare_columns(array) for name, array in batch.items()}
         if not mask.all():
             for array in batch.values():
                 array[~mask] = padding

@@ -1,13 +1,11 @@
 """Checks on what a caller passes to a parser or a chunker."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Number
-from typing import TypeVar
 
 from parsing_core.errors import InputError
 
 MAX_SENTENCE_WORDS = 1000  # of a sentence that the user gives; running text is cut instead
-S = TypeVar("S", bound=Sized)  # either package's Sentence
 
 
 def checked_texts(texts: Iterable[object]) -> Iterator[str]:
@@ -45,17 +43,6 @@ def _refuse_table(items: object, wanted: str) -> None:
     if isinstance(items, Mapping) or hasattr(items, "columns"):
         remedy = 'give one column, as in table["text"], or a dictionary\'s values()'
         raise InputError(f"a {type(items).__name__} is not a list of {wanted}; {remedy}")
-
-
-def check_length(sentence: S) -> S:
-    if not 0 < len(sentence) <= MAX_SENTENCE_WORDS:
-        source = getattr(sentence, "source", "")
-        where = f"{source}: " if source else ""
-        raise InputError(
-            f"{where}a sentence has {len(sentence):,} words, and must have 1 to "
-            f"{MAX_SENTENCE_WORDS:,}; mark where sentences end, or read it with --input text"
-        )
-    return sentence
 
 
 def check_distinct(gold: Sequence[object], predicted: Sequence[object]) -> None:

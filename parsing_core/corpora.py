@@ -1,18 +1,37 @@
-"""The corpus catalogue. A corpus is downloaded once, from a pinned commit, and checked."""
+"""What a user may give as a corpus: files, folders, sentences, or a name from the catalogue.
+
+A catalogue corpus is downloaded once, from a pinned commit, and checked.
+"""
 
 import hashlib
+import logging
 import os
+import random
+import re
 import tomllib
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from parsing_core.errors import InputError
 from parsing_core.files.text import STDIN, PathLike
 
 HOST = "https://raw.githubusercontent.com"
 DATA_VARIABLE = "PARSERS_DATA"
+MIN_SENTENCES_TO_HOLD_OUT = 100
+PART_NAMES = {
+    "train": "train(ing)?",
+    "dev": "dev(el(opment)?)?|val(id(ation)?)?",
+    "test": "test(ing)?",
+}
+_NOT_DATA = re.compile(
+    r"(?i)[.~].*|__macosx|stats\.xml|eval\.log|thumbs\.db|desktop\.ini"
+    r"|(readme|licen[cs]e|contributing)(\.(md|rst|txt))?"
+)
+S = TypeVar("S")  # either package's Sentence
+logger = logging.getLogger(__name__)
 
 
 def data_file(name: str) -> Path:
@@ -73,11 +92,21 @@ def fetch(name: str, split: str) -> Path:
             pooch.retrieve(url, entry.get("sha256"), file, cache_folder, downloader=download)
         )
     except (OSError, ValueError) as error:
-        problem = "it arrived damaged" if type(error) is ValueError else type(error).__name__
         raise InputError(
-            f"could not download {url} ({problem}); try again, or save it as {name}/{file} "
+            f"could not download {url} {_download_fault(error)}, or save it as {name}/{file} "
             f"in a folder and set {DATA_VARIABLE} to that folder"
         ) from error
+
+
+def _download_fault(error: Exception) -> str:
+    """What went wrong, and the first thing to try."""
+    response = getattr(error, "response", None)
+    if response is None:
+        problem = "it arrived damaged" if type(error) is ValueError else type(error).__name__
+        return f"({problem}); try again"
+    is_gone = response.status_code in (404, 410)
+    remedy = "it is no longer there, so upgrade this package" if is_gone else "wait and try again"
+    return f"(HTTP {response.status_code} {response.reason}); {remedy}"
 
 
 def _has_blob_id(path: Path, entry: dict[str, str]) -> bool:
@@ -86,4 +115,82 @@ def _has_blob_id(path: Path, entry: dict[str, str]) -> bool:
         return True
     content = path.read_bytes()
     blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
-    return blob.startswith(entry["git_blob"])
+    return blob == entry["git_blob"]
+
+
+def gather(
+    corpus: PathLike | Iterable[PathLike | S],
+    split: str,
+    task: str,
+    read: Callable[[PathLike], Iterable[S]],
+) -> list[S]:
+    """All the sentences. `read` takes a file or a name, and a folder stands for its `split`."""
+    sentences: list[S] = []
+    for item in [corpus] if isinstance(corpus, str | os.PathLike) else corpus:
+        if not isinstance(item, str | os.PathLike):
+            sentences.append(item)
+            continue
+        sources = _part_of(Path(item), split) if is_own_folder(item, task) else [item]
+        for source in sources:
+            if not (found := list(read(source))):
+                raise InputError(f"{source} has no sentences; give a corpus with at least one")
+            sentences += found
+    if not sentences:
+        raise InputError(f"the {split} data has no sentences; give a corpus with at least one")
+    return sentences
+
+
+def _part_of(folder: Path, split: str) -> list[Path]:
+    """So that training never takes in a folder's test file, nor scoring its training file."""
+    named = files_by_part(folder)
+    if "" in named:
+        return named[""]
+    if split not in named:
+        raise InputError(f"{folder} has no {split} file; name the files that you mean")
+    logger.info("The %s part of %s is: %s", split, folder, ", ".join(p.name for p in named[split]))
+    return named[split]
+
+
+def is_own_folder(corpus: PathLike, task: str) -> bool:
+    """As with shipped models, a catalogue name wins over a folder of that name."""
+    listed = isinstance(corpus, str) and catalogue().get(corpus, {}).get("task") == task
+    if listed and Path(corpus).is_dir():
+        logger.warning("Using the catalogue's %s. For your folder, write ./%s", corpus, corpus)
+    return Path(corpus).is_dir() and not listed
+
+
+def files_by_part(folder: Path) -> dict[str, list[Path]]:
+    """Either every file's name tells its part, or none does and all are one corpus, under ""."""
+    files = [path for path in sorted(folder.iterdir()) if not _NOT_DATA.fullmatch(path.name)]
+    # A UD release has each part's raw text beside its treebank.
+    files = [p for p in files if p.suffix != ".txt" or p.with_suffix(".conllu") not in files]
+    remedy = "put train, dev or test in each file's name, or name the files that you mean"
+    named: dict[str, list[Path]] = {}
+    for path in files:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder inside the corpus; move it, or name the files")
+        parts = [
+            part
+            for part, spellings in PART_NAMES.items()
+            if re.search(rf"(?i)(?<![a-z])({spellings})(set|data)?(?![a-z])", path.name)
+        ]
+        if len(parts) > 1:
+            raise InputError(f"{path} is named both {' and '.join(parts)}; rename it")
+        named.setdefault(parts[0] if parts else "", []).append(path)
+    if "" in named and len(named) > 1:
+        raise InputError(f"{named[''][0]} names no part, though files beside it do; {remedy}")
+    return named
+
+
+def hold_out(sentences: list[S], seed: int) -> tuple[list[S], list[S] | None]:
+    """Split off a seeded tenth as dev data, unless there are too few sentences to spare any."""
+    if len(sentences) < MIN_SENTENCES_TO_HOLD_OUT:
+        logger.info("Too few sentences to hold any out: scores are on the training sentences.")
+        return sentences, None
+    return seeded_tenth(sentences, seed)
+
+
+def seeded_tenth(sentences: list[S], seed: int) -> tuple[list[S], list[S]]:
+    """Nine tenths of the sentences and the other tenth, each in its order."""
+    dev = set(random.Random(seed).sample(range(len(sentences)), len(sentences) // 10))
+    return [s for i, s in enumerate(sentences) if i not in dev], [sentences[i] for i in sorted(dev)]

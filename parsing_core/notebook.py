@@ -15,6 +15,7 @@ from parsing_core.errors import InputError
 from parsing_core.evaluation.results import Results
 from parsing_core.files.text import PathLike
 from parsing_core.plots import STYLE
+from parsing_core.runtime.network import require_keras
 
 _GPU_ON_COLAB = "For a GPU, choose Runtime > Change runtime type, and run this cell again."
 _GPU_ELSEWHERE = 'For an NVIDIA GPU on Linux or WSL2: pip install "tensorflow[and-cuda]"'
@@ -39,6 +40,7 @@ def start(drive_folder: str = "") -> Path:
 
 
 def _device() -> str:
+    require_keras()
     from keras import ops
 
     place = str(ops.square(ops.ones(2)).device).lower()  # each backend has its own spelling

@@ -47,14 +47,6 @@ def _between(text: str, cuts: list[int], offset: int) -> Iterator[tuple[int, str
             yield offset + end - len(piece), piece.rstrip()
 
 
-def pieces(
-    chunks: Iterable[str], ends: Splitter, tokenize: Callable[[str], list[Span]]
-) -> Iterator[tuple[str, list[Span], int]]:
-    """Each sentence's text, tokens and offset."""
-    for offset, text in sentence_texts(chunks, ends):
-        yield from short_pieces(text, tokenize(text), offset)
-
-
 def short_pieces(
     text: str, spans: list[Span], offset: int
 ) -> Iterator[tuple[str, list[Span], int]]:
@@ -65,9 +57,3 @@ def short_pieces(
         if start:
             piece = [(a - start, b - start) for a, b in piece]
         yield text[start:end], piece, offset + start
-
-
-def short_line(text: str, end: int, limit: int) -> str | None:
-    """The line that ends at `end`, unless it is over `limit` characters, as wrapped lines are."""
-    line = text[max(0, end - limit - 1) : end].replace("\r", "\n").rpartition("\n")[2]
-    return line.rstrip() if len(line) <= limit else None

@@ -4,19 +4,41 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, TypeVar
 
-import numpy as np
-
 from parsing_core.errors import InputError
-from parsing_core.schedule import (
-    CORRECTIONS,
-    FINE_TUNING,
-    FINE_TUNING_RATES,
-    MIN_SENTENCES_TO_HOLD_OUT,
-)
 
 # These leave the meaning of every weight alone, so fine-tuning may change them.
-REGULARISATION = ("dropout", "feature_dropout", "rare_dropout", "min_count", "max_new_features")
-_TUNABLE = (*REGULARISATION, "tag_weight", "np_vp", "schedule")
+_OF_THE_PRESET = "dropout feature_dropout rare_dropout min_count max_new_features schedule".split()
+_TUNABLE = (*_OF_THE_PRESET, "tag_weight", "np_vp")
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The training half of a preset."""
+
+    epochs: int | None = None  # by default, enough to read `word_budget` words, within 10 to 60
+    word_budget: int = 3_000_000
+    batch_words: int = 500  # at most
+    learning_rate: float = 3e-3
+    weight_decay: float = 0.0
+    patience: int = 15  # epochs without a better dev score before training stops
+    enough: float | None = None  # a score at which training stops at once
+    rare_boost: float = 0.0  # how many times faster the rarest words' embeddings learn
+    optimizer: str = "adam"  # or "muon"
+
+    def __post_init__(self) -> None:
+        for name in ("epochs", "word_budget", "batch_words", "patience"):
+            value = getattr(self, name)
+            if value is not None and value < 1:
+                raise InputError(f"{name} is {value}; give 1 or more")
+        if self.optimizer not in ("adam", "muon"):
+            raise InputError(f"optimizer is {self.optimizer!r}; choose from: adam, muon")
+        if self.rare_boost and self.optimizer != "adam":
+            raise InputError('rare_boost changes nothing without optimizer="adam", so leave it out')
+
+    def for_corpus(self, words: int) -> tuple[int, int]:
+        """Epochs and batch size. A small corpus gets small batches, to have enough updates."""
+        epochs = self.epochs or min(60, max(10, round(self.word_budget / words)))
+        return epochs, min(self.batch_words, max(32, words // 60))
 
 
 @dataclass(frozen=True)
@@ -62,12 +84,15 @@ S = TypeVar("S", bound=Any)  # either package's Settings
 def choose_settings(
     presets: Mapping[str, S], preset: str | S | None, base: S | None, epochs: int | None
 ) -> S:
-    """The settings of a run: a preset's, the caller's own, or those of the model to fine-tune."""
+    """A preset's settings or the caller's own. Fine-tuning keeps the shape of the `base`."""
     if isinstance(preset, str) and preset not in presets:
         raise InputError(f"there is no preset {preset!r}; choose from: {', '.join(presets)}")
     if isinstance(preset, str | None):
-        named = presets[preset or (base.preset if base else "best")]
-        settings = _for_fine_tuning(base, named) if base else named
+        settings = presets[preset or (base.preset if base else "best")]
+        if base and settings.preset != base.preset:
+            raise InputError("a fine-tuned model keeps its own preset; leave the preset out")
+        if base:  # what it was trained with suited its own corpus
+            settings = replace(base, **{name: getattr(settings, name) for name in _OF_THE_PRESET})
     else:
         settings = preset
         settings.check()
@@ -76,29 +101,6 @@ def choose_settings(
     if epochs is None:
         return settings
     return replace(settings, schedule=replace(settings.schedule, epochs=epochs))
-
-
-def fine_tuning_on(sentences: int, settings: S, preset: object) -> S:
-    """The fewer the sentences, the gentler, unless the caller gave settings of their own."""
-    if isinstance(preset, BaseSettings):
-        return settings
-    if sentences >= MIN_SENTENCES_TO_HOLD_OUT:
-        rate = float(np.interp(sentences, [*FINE_TUNING_RATES], [*FINE_TUNING_RATES.values()]))
-        return replace(settings, schedule=replace(settings.schedule, learning_rate=rate))
-    # Dropout would spread a few corrections over the whole model, and spoil it for other text.
-    by_heart = {"dropout": 0.0, "feature_dropout": 0.0, "rare_dropout": 0.0, "min_count": 1}
-    changes: Any = {name: by_heart[name] for name in by_heart if name not in settings.unused()}
-    # An epoch of one or two sentences is a single step, so the fewest need the most epochs.
-    epochs = settings.schedule.epochs or max(60, 1200 // sentences)
-    return replace(settings, **changes, schedule=replace(CORRECTIONS, epochs=epochs))
-
-
-def _for_fine_tuning(base: S, preset: S) -> S:
-    """What the base was trained with suited its own corpus, so only its shape is kept."""
-    if preset.preset != base.preset:
-        raise InputError("a fine-tuned model keeps its own preset; leave the preset out")
-    regularisation = {name: getattr(preset, name) for name in REGULARISATION}
-    return replace(base, **regularisation, schedule=FINE_TUNING)
 
 
 def _check_same_network(base: S, settings: S) -> None:

@@ -9,11 +9,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from parsing_core.corpora import catalogue, catalogue_entry
-from parsing_core.corpus_files import PART_NAMES, files_by_part, is_own_folder
+from parsing_core.corpora import (
+    PART_NAMES,
+    catalogue,
+    catalogue_entry,
+    files_by_part,
+    is_own_folder,
+    seeded_tenth,
+)
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
-from parsing_core.schedule import seeded_tenth
 
 MIN_SENTENCES_TO_SPLIT = 20
 logger = logging.getLogger(__name__)
@@ -32,7 +37,8 @@ class Splits:
         """At most this many sentences of each part, spread evenly over it."""
 
         def spread(sentences: Sequence[Any], most: int) -> Sequence[Any]:
-            return sentences[:: max(1, len(sentences) // most)][:most]
+            count = min(most, len(sentences))
+            return [sentences[index * len(sentences) // count] for index in range(count)]
 
         dev, test = spread(self.dev, held_out), spread(self.test, held_out)
         return replace(self, train=spread(self.train, train), dev=dev, test=test)
@@ -51,14 +57,14 @@ class Splits:
         return f"{self.name}: {sizes} sentences{overlap}"
 
 
-def read_splits(
+def read_parts(
     corpus: PathLike | list[PathLike] | Splits, task: str, read: Callable[[PathLike], list]
 ) -> Splits:
     """A part that the corpus lacks is a seeded tenth of its training sentences."""
     if isinstance(corpus, Splits):
         return corpus
     title, sources = _sources(corpus, task)
-    if not sources["train"]:
+    if "train" not in sources:
         raise InputError(f"{corpus} has no training file; name its files train, dev and test")
     parts = {part: [s for file in files for s in read(file)] for part, files in sources.items()}
     for part in ("test", "dev"):
@@ -76,7 +82,8 @@ def _sources(corpus: PathLike | list[PathLike], task: str) -> tuple[str, dict[st
         return Splits.name, {"train": list(corpus)}
     title = Path(os.path.abspath(corpus)).name
     if is_own_folder(corpus, task):
-        return f"{title}/", files_by_part(Path(corpus))
+        named = files_by_part(Path(corpus))
+        return f"{title}/", {part or "train": files for part, files in named.items()}
     if entry := catalogue_entry(corpus, "train", task):
         name, train = entry
         listed = catalogue()[name].get("parts", catalogue()[name]["files"])

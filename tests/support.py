@@ -11,7 +11,8 @@ import numpy as np
 import khasi_chunker
 import korean_parser
 from parsing_core.corpora import data_file
-from parsing_core.schedule import Schedule
+from parsing_core.runtime.network import Network
+from parsing_core.settings import Schedule
 
 KOREAN_SAMPLE = data_file("samples/korean.conllu")
 KHASI_SAMPLE = data_file("samples/khasi.txt")
@@ -80,3 +81,10 @@ def check_layer(make, arrays, tmp_path, call=lambda layer, inputs: layer(*inputs
 
 def numpy(tensor):
     return keras.ops.convert_to_numpy(tensor)
+
+
+def on_keras(analyser):
+    """Have a loaded model run on its Keras file, and not on its export."""
+    network = analyser.network
+    analyser.network = Network(network.package, network.parts, model=network.model)
+    return analyser

@@ -24,7 +24,7 @@ TEXTS = {
     "parse": "형이 똠얌꿍을 시켰다. 맛이 좋았다.\n다음에 또 가자.\n",
     "chunk": "Ngi la ïohi ïa u kñi. Phi kwah aiu?\nKa miaw ka thiah.\n",
 }
-LEGACY = {"parse": "cp949", "chunk": "cp1252"}
+LEGACY = {"parse": ["cp949"], "chunk": []}
 AWKWARD = ["<b>", "$x$", "=1+1"]
 both_commands = pytest.mark.parametrize("command", TEXTS)
 
@@ -54,7 +54,7 @@ def test_every_way_of_saving_a_text_gives_the_same_analysis(run, write, command)
     text = TEXTS[command]
     expected = analysis(text)
     assert len(expected) == 3
-    for encoding in ("utf-8-sig", "utf-16", LEGACY[command]):
+    for encoding in ("utf-8-sig", "utf-16", *LEGACY[command]):
         assert analysis(text, encoding) == expected
     assert analysis("\ufeff" + text, "utf-16-be") == expected
     assert analysis(unicodedata.normalize("NFD", text)) == expected

@@ -94,12 +94,6 @@ def test_an_upload_does_without_drive(colab, capsys):
     assert "this runtime only" in capsys.readouterr().out
 
 
-def test_a_chardet_that_was_imported_before_the_upgrade_is_forgotten(colab):
-    colab.modules.update({"chardet": "old", "chardet.enums": "old"})
-    colab.first_cell("anywhere")
-    assert list(colab.modules) == ["google.colab"]
-
-
 def test_a_source_needs_neither_drive_nor_upload(colab):
     colab.mount = colab.upload = None
     assert colab.first_cell("git+https://example.org/parsers")[0].endswith("example.org/parsers")

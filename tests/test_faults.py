@@ -1,17 +1,22 @@
 """The commands as real processes, when the machine or the user gets in the way."""
 
+import argparse
+import errno
 import os
 import re
 import signal
 import subprocess
 import sys
+import time
 import zipfile
 from functools import partial
 
 import docx
+import psutil
 import pytest
 
 import khasi_chunker
+from parsing_core.cli import running
 from tests.support import KHASI_SAMPLE, run_python
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and devices")
@@ -88,7 +93,7 @@ def test_ctrl_c_leaves_the_old_output(write, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
-def test_training_goes_on_after_ctrl_c_and_after_a_kill(write, tmp_path):
+def test_training_goes_on_after_ctrl_c_a_terminate_and_a_kill(write, tmp_path):
     corpus = write(KHASI_SAMPLE.read_text("utf-8") * 30)  # so that signals come well before the end
     command = [*KHASI, "train", corpus, "--epochs", "20", "--out", tmp_path / "model"]
 
@@ -105,15 +110,52 @@ def test_training_goes_on_after_ctrl_c_and_after_a_kill(write, tmp_path):
 
     first, status = epochs_until(signal.SIGINT)
     assert status == 130
-    second, status = epochs_until(signal.SIGKILL)
+    second, status = epochs_until(signal.SIGTERM)
+    assert status == 143
+    third, status = epochs_until(signal.SIGKILL)
     assert status == -signal.SIGKILL
     assert not (tmp_path / "model").exists()
-    third, status = epochs_until(None)
+    fourth, status = epochs_until(None)
     assert status == 0
-    # The signal may come after an epoch's checkpoint and before its line.
+    # The signal may come after an epoch has ended and before its line.
     assert first[-1] < second[0] <= first[-1] + 2
-    assert second[-1] < third[0] <= second[-1] + 2
+    assert second[-1] < third[0] == fourth[0] <= second[-1] + 2
     assert khasi_chunker.evaluate(KHASI_SAMPLE, tmp_path / "model").f1 > 50
+
+
+@pytest.mark.parametrize("victim", ["command", "killed command", "worker"])
+def test_a_stopped_replication_leaves_nothing_running(write, tmp_path, monkeypatch, victim):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    corpus = write(KHASI_SAMPLE.read_text("utf-8") * 30)
+    arguments = ["replicate", "--corpus", corpus, "--workers", 2, "--out", tmp_path / "out"]
+    with start(*KHASI, *arguments) as process:
+        parent, workers = psutil.Process(process.pid), []
+        while len(workers) < 2:  # until both are importing TensorFlow
+            assert process.poll() is None
+            time.sleep(0.2)
+            workers = [p for p in parent.children() if p.memory_info().rss > 200_000_000]
+        everyone = parent.children(recursive=True)
+        if victim == "command":
+            parent.terminate()
+        for target in {"killed command": [parent], "worker": workers}.get(victim, []):
+            target.kill()
+        error = process.communicate()[1]
+    expected = {"command": "terminated", "worker": "the worker for GRU 64, seed 0 was killed"}
+    assert expected.get(victim, "") in error and "Traceback" not in error
+    _, left = psutil.wait_procs(everyone, timeout=10)
+    assert not [p for p in left if p.status() != psutil.STATUS_ZOMBIE]
+    assert not list(temporary.iterdir())
+
+
+def test_a_closed_pipe_is_silent_on_windows_too(monkeypatch, capsys):
+    def write_to_closed_pipe(args):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    parser = argparse.ArgumentParser("command")
+    parser.set_defaults(run=write_to_closed_pipe)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert (running.run(parser, []), capsys.readouterr().err) == (141, "")
 
 
 def refused(*arguments):

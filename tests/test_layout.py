@@ -3,7 +3,7 @@
 import ast
 import doctest
 import inspect
-from collections import Counter
+import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -13,6 +13,7 @@ import pytest
 
 import khasi_chunker.layers
 import korean_parser.layers
+from parsing_core.corpora import fetch
 from parsing_core.layers.rare_dropout import RareDropout
 from tests.support import run_python
 
@@ -52,9 +53,24 @@ def test_a_package_imports_only_itself_and_the_core():
         assert packages <= {"parsing_core", module.partition(".")[0]}, module
 
 
-def test_no_folder_is_a_heap():
-    folders = Counter(path.parent for path in MODULES.values() if not path.name.startswith("__"))
-    assert max(folders.values()) <= 16, folders.most_common(1)
+def test_training_the_papers_parser_passes_through_few_files(real_corpora, tmp_path):
+    called = set()
+    treebank = tmp_path / "few.conllu"
+    treebank.write_text(
+        fetch("ud-korean-gsd", "dev").read_text("utf-8")[:90_000].rpartition("\n\n")[0], "utf-8"
+    )
+
+    def note(frame, event, argument):
+        if event == "call" and frame.f_code.co_flags & inspect.CO_OPTIMIZED:  # and not an import
+            called.add(frame.f_code.co_filename)
+
+    sys.setprofile(note)
+    try:
+        korean_parser.train(treebank, preset="paper", epochs=1, out=tmp_path / "model")
+    finally:
+        sys.setprofile(None)
+    ours = [path for path in MODULES.values() if str(path) in called]
+    assert 20 < len(ours) <= 34, ours
 
 
 def test_decoding_imports_no_framework():
@@ -67,10 +83,10 @@ def test_decoding_imports_no_framework():
 @pytest.mark.parametrize("name", LAYERS)
 def test_a_layer_documents_itself_with_an_example_that_runs(name):
     layer = LAYERS[name]
-    for heading in ("Args:", "Call arguments:", "Returns:", "Example:"):
+    for heading in ("Call arguments:", "Returns:", "Example:"):
         assert heading in layer.__doc__
     for argument in inspect.signature(layer).parameters:
-        assert f" {argument}: " in layer.__doc__ or argument == "kwargs" or name == "PrependRoot"
+        assert f" {argument}: " in layer.__doc__ or argument in ("args", "kwargs")
     names = {**LAYERS, "np": np, "keras": keras, "ops": keras.ops}
     example = doctest.DocTestParser().get_doctest(layer.__doc__, names, name, None, None)
     failed, tried = doctest.DocTestRunner().run(example)

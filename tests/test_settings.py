@@ -7,8 +7,8 @@ import pytest
 import khasi_chunker
 import korean_parser
 from parsing_core.errors import InputError
-from parsing_core.schedule import CORRECTIONS, FINE_TUNING
-from parsing_core.settings import choose_settings, fine_tuning_on
+from parsing_core.fine_tuning import CORRECTIONS, FINE_TUNING, gentle
+from parsing_core.settings import choose_settings
 from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE
 
 SAMPLES = {korean_parser: KOREAN_SAMPLE, khasi_chunker: KHASI_SAMPLE}
@@ -60,7 +60,7 @@ def test_every_setting_is_read_in_training_or_is_declared_unused(monkeypatch, pa
         raise StopIteration
 
     watched = Watched(**vars(settings))
-    monkeypatch.setattr("parsing_core.training.run.fit", build_only)
+    monkeypatch.setattr("parsing_core.training.make_optimizer", build_only)
     # Checking and copying would read every field.
     monkeypatch.setattr(f"{package.__name__}.training.choose_settings", lambda *_: watched)
     monkeypatch.setattr(f"{package.__name__}.training.replace", lambda value, **_: value)
@@ -73,12 +73,13 @@ def test_a_paper_base_keeps_its_own_regularisation():
     presets = khasi_chunker.settings.PRESETS
     base = replace(presets["paper"], units=8, dropout=0.1)
     tuned = choose_settings(presets, None, base, None)
-    assert tuned == replace(presets["paper"], units=8, schedule=FINE_TUNING)
-    assert fine_tuning_on(1000, tuned, None) == fine_tuning_on(20, tuned, tuned) == tuned
+    assert tuned == replace(presets["paper"], units=8)
+    assert gentle(tuned, 1000, False) == replace(tuned, schedule=FINE_TUNING)
     slower = replace(FINE_TUNING, learning_rate=1.5e-4)
-    assert fine_tuning_on(200, tuned, None) == replace(tuned, schedule=slower)
-    by_heart = replace(tuned, dropout=0, schedule=replace(CORRECTIONS, epochs=60))
-    assert fine_tuning_on(20, tuned, None) == by_heart
+    assert gentle(tuned, 200, False) == replace(tuned, schedule=slower)
+    memorising = replace(tuned, dropout=0, schedule=replace(CORRECTIONS, epochs=60))
+    assert gentle(tuned, 20, False) == memorising
+    assert gentle(tuned, 20, has_dev=True).schedule.enough is None
 
 
 def test_fine_tuning_refuses_other_sizes():

@@ -8,11 +8,9 @@ from khasi_chunker.formats.sheet import read_sheet
 from khasi_chunker.formats.standoff import read_standoff
 from khasi_chunker.formats.text import mostly, read_columns, read_inline
 from khasi_chunker.sentence import Sentence
-from parsing_core.corpora import catalogue, catalogue_entry, fetch
-from parsing_core.corpus_files import gather
+from parsing_core.corpora import catalogue, catalogue_entry, fetch, gather
 from parsing_core.files.text import PathLike, TextFile, peek
 
-LEGACY_ENCODING = "cp1252"
 Corpus = PathLike | Iterable[PathLike | Sentence]  # files, folders, catalogue names or sentences
 
 
@@ -23,18 +21,20 @@ def read_corpus(
     np_vp: bool = False,
     encoding: str | None = None,
     sheet: str | None = None,
+    tag_column: int | None = None,
 ) -> list[Sentence]:
     """The sentences of files, a folder, or a catalogue corpus such as `khasi` or `conll2000:test`.
 
     `split` is the part that a folder or a bare name stands for. `np_vp` drops other chunks.
-    `sheet` picks one of a workbook's sheets of corrections.
+    `sheet` picks one of a workbook's sheets, and `tag_column` one of several columns of tags.
     """
 
     def read(name: PathLike) -> Iterable[Sentence]:
         entry = catalogue_entry(name, split, "chunking")
         if entry and "parts" in catalogue()[entry[0]]:
             return read_standoff(*entry)
-        return _read(TextFile(fetch(*entry) if entry else name, LEGACY_ENCODING, encoding, sheet))
+        file = TextFile(fetch(*entry) if entry else name, encoding=encoding, sheet=sheet)
+        return _read(file, tag_column)
 
     sentences = gather(source, split, "chunking", read)
     if np_vp:
@@ -42,10 +42,11 @@ def read_corpus(
     return sentences
 
 
-def _read(file: TextFile) -> Iterable[Sentence]:
+def _read(file: TextFile, tag_column: int | None) -> Iterable[Sentence]:
     if file.suffix in (".csv", ".xlsx"):
         return read_sheet(file)
     opening, lines = peek(file.numbered_lines(), 50)
     items = [item for _, line in opening for item in line.split()]
-    inline = mostly(["/" in item for item in items])
-    return (read_inline if inline else read_columns)(file, lines)
+    if mostly(["/" in item for item in items]):
+        return read_inline(file, lines)
+    return read_columns(file, lines, tag_column)

@@ -1,6 +1,7 @@
 """Read the sheet that a speaker has corrected."""
 
 import logging
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
@@ -10,13 +11,12 @@ from khasi_chunker.bio import may_follow
 from khasi_chunker.formats.text import as_bio
 from khasi_chunker.sentence import Sentence
 from parsing_core.errors import InputError
-from parsing_core.files.columns import check_lines
 from parsing_core.files.excel import NotInTable
 from parsing_core.files.tables import read_columns
-from parsing_core.files.text import TextFile
+from parsing_core.files.text import TextFile, check_lines
 
 COLUMNS = ("sentence", "word", "POS", "chunk")
-CHECKED = "checked"
+CHECKED, DOUBTFUL, CONTEXT, ORDER = "checked", "doubtful", "context", "word order"
 # Tags are open strings, so only a list can tell a new tag from a mistyped one.
 TAG_COLUMNS = ("POS tags", "chunk tags")
 MEANS = " = "  # a tag picked from a drop-down list comes with its meaning
@@ -26,10 +26,13 @@ logger = logging.getLogger(__name__)
 
 class Row(NamedTuple):
     number: int
+    sentence: str
     word: str
     pos: str
     tag: str
-    checked: str = "yes"  # a sheet without this column is read whole
+    checked: str
+    context: str
+    order: str
 
 
 def read_sheet(file: TextFile) -> list[Sentence]:
@@ -50,24 +53,73 @@ def _sentence_rows(file: TextFile) -> Iterator[list[Row]]:
     """A row with no sentence number belongs to the sentence above it."""
     rows: list[Row] = []
     current, finished = "", set()
-    for number, cells in read_columns(file, COLUMNS, optional=[CHECKED]):
-        sentence, word, pos, tag, *mark = (cell.strip() for cell in cells)
-        if not (word or pos or tag):
-            continue
-        if sentence and sentence != current:
-            if sentence in finished:
+    for row in _in_word_order(file, list(_rows(file))):
+        if row.sentence and row.sentence != current:
+            if row.sentence in finished:
                 remedy = "keep each sentence's rows together, in their order, under its own number"
-                problem = f"sentence {sentence} began earlier; {remedy}"
-                raise InputError(f"{file}, row {number}: {problem}")
+                problem = f"sentence {row.sentence} began earlier; {remedy}"
+                raise InputError(f"{file}, row {row.number}: {problem}")
             if rows:
                 yield rows
-            finished.add(sentence)
-            current, rows = sentence, []
-        tag = _bare(tag)
-        rows.append(Row(number, word, _bare(pos), as_bio(tag) or tag, *map(str.lower, mark)))
+            finished.add(row.sentence)
+            current, rows = row.sentence, []
+        rows.append(row)
         check_lines(file, rows[0].number, len(rows))
     if rows:
         yield rows
+
+
+def _rows(file: TextFile) -> Iterator[Row]:
+    def check_header(names: list[str]) -> None:
+        notes = [place for place, name in enumerate(names) if name in (DOUBTFUL, CONTEXT)]
+        strangers = set(names[: min(notes, default=0)]) - {*map(str.lower, COLUMNS)}
+        if strangers and CHECKED not in names:
+            remedy = f"name it {CHECKED!r} again, or delete it to have every sentence read"
+            raise InputError(
+                f"{file} has the column {max(strangers)!r} in place of {CHECKED!r}; {remedy}"
+            )
+
+    optional = {CHECKED: "yes", CONTEXT: "", ORDER: ""}
+    for number, cells in read_columns(file, COLUMNS, optional, check_header):
+        sentence, word, pos, tag, checked, context, order = (cell.strip() for cell in cells)
+        if word or pos or tag:
+            tag = as_bio(_bare(tag)) or _bare(tag)
+            yield Row(number, sentence, word, _bare(pos), tag, checked.lower(), context, order)
+
+
+def _in_word_order(file: TextFile, rows: list[Row]) -> list[Row]:
+    """Undo any sorting. Without the column that tells how, it can only be noticed."""
+    numbers = [int(row.order) for row in rows if row.order.isdecimal()]
+    if not numbers:
+        _refuse_shuffled(file, rows)
+    if numbers == sorted(numbers):
+        return rows
+    sentences: dict[str, dict[int, Row]] = {}
+    for row in rows:
+        places = sentences.setdefault(row.sentence, {})
+        if not (row.sentence and row.order.isdecimal()) or int(row.order) in places:
+            remedy = f"give it a sentence and a {ORDER!r} of its own, or sort the sheet back"
+            raise InputError(f"{file}, row {row.number}: this row's place is unknown; {remedy}")
+        places[int(row.order)] = row
+    return [places[n] for places in sorted(sentences.values(), key=min) for n in sorted(places)]
+
+
+def _refuse_shuffled(file: TextFile, rows: list[Row]) -> None:
+    """A context shows what follows its word, and that must not have stood on an earlier row."""
+    passed = set()  # the gap before each word so far, with the words around it
+
+    def gap(sentence: str, words: list[str], at: int) -> tuple:
+        return sentence, tuple(words[:at][-8:]), tuple(words[at:][:8])
+
+    for row in rows:
+        words = row.context.split()
+        at = next((i for i, word in enumerate(words) if re.fullmatch(r"\[.+\]", word)), None)
+        if at is not None:
+            words[at] = words[at][1:-1]
+            if gap(row.sentence, words, at + 1) in passed:
+                remedy = "undo the sorting, so that each sentence reads from top to bottom"
+                raise InputError(f"{file}, row {row.number}: words are out of order; {remedy}")
+            passed.add(gap(row.sentence, words, at))
 
 
 def _bare(cell: str) -> str:
@@ -96,7 +148,7 @@ def _problems(rows: list[Row], listed: list[set[str]]) -> Iterator[tuple[int, st
     """Either kind of tag may be left out, if it is for the whole sentence."""
     has_pos, has_tags = any(r.pos != "_" for r in rows), any(r.tag != "_" for r in rows)
     previous: str | None = "O"  # None after a bad tag, so that one slip is told once
-    for number, word, pos, tag, checked in rows:
+    for number, _, word, pos, tag, checked, *_ in rows:
         if not word:
             yield number, "the word is missing; type it, or delete the row"
         if checked not in _YES + _NO:

@@ -5,14 +5,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from khasi_chunker.formats.sheet import CHECKED, COLUMNS, MEANS, TAG_COLUMNS
+from khasi_chunker.formats.sheet import (
+    CHECKED,
+    COLUMNS,
+    CONTEXT,
+    DOUBTFUL,
+    MEANS,
+    ORDER,
+    TAG_COLUMNS,
+)
 from khasi_chunker.sentence import Sentence
 from parsing_core.cli.output import Origin, with_origins
 from parsing_core.corpora import data_file
 from parsing_core.files.text import PathLike
-from parsing_core.files.workbooks import write_workbook
+from parsing_core.files.writing import write_workbook
 
-HEADER = (*COLUMNS, CHECKED, "doubtful", "context")
+HEADER = (*COLUMNS, CHECKED, DOUBTFUL, CONTEXT)
 DOUBTFUL_BELOW = 0.9
 CONTEXT_WORDS = 12  # on each side; a longer sentence would not fit on the screen
 
@@ -39,8 +47,9 @@ def write_sheet(
         yield TAG_COLUMNS
         yield from zip_longest(_explained(sorted(known_pos)), _explained(known_chunks))
 
-    contents = {"words": with_origins(HEADER, word_rows()), "tags": tag_rows()}
-    write_workbook(path, contents, finish=_guide_the_speaker)
+    # The last column numbers the words, so that the sheet can be read however it is sorted.
+    words = ([*row, n or ORDER] for n, row in enumerate(with_origins(HEADER, word_rows())))
+    write_workbook(path, {"words": words, "tags": tag_rows()}, finish=_guide_the_speaker)
 
 
 def _context(forms: list[str], index: int) -> str:

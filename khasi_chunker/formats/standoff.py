@@ -1,11 +1,15 @@
-"""Our Khasi labels, model-labelled and not reviewed by a speaker, joined to downloaded text."""
+"""Our Khasi labels, model-labelled and not reviewed by a speaker, joined to downloaded text.
+
+The POS tags of `khasi-news` are those of Warjri et al., in our words and our tagset.
+"""
 
 import logging
+import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree import ElementTree
 
-from khasi_chunker.formats.news import news_sentences
+from khasi_chunker.features import fold
 from khasi_chunker.sentence import Sentence
 from parsing_core.corpora import data_file, fetch
 from parsing_core.errors import InputError
@@ -49,3 +53,54 @@ def _labels(name: str, split: str) -> Iterator[tuple[int, list[str]]]:
         unit, part, labels = row.split("\t")
         if part == split:
             yield int(unit) - 1, labels.split()
+
+
+Tagged = list[tuple[str, str]]  # each word with its tag
+MARKERS = ("u", "ka", "i", "ki")
+HOSTS = (*MARKERS, "nga", "ngi", "me", "pha", "phi", "ba")  # of -n 'will' and -m 'not'
+AFTER_A_DASH = (*HOSTS, "bad", "da", "ha", "ia", "la", "na")  # never the end of a compound
+
+
+def tagged_lines() -> list[Tagged]:
+    """Every line as its authors split and tagged it. Some are empty."""
+    text, tags = (fetch("khasi-news", name).read_text("utf-8") for name in ("text", "tags"))
+    lines = zip(text.replace("\ufeff", "").splitlines(), tags.upper().splitlines(), strict=True)
+    return [list(zip(forms.split(), row.split(), strict=True)) for forms, row in lines]
+
+
+def news_sentences() -> Iterator[Sentence]:
+    """A sentence without chunks for every line."""
+    tables = tomllib.loads(data_file("khasi/news-tags.toml").read_text("utf-8"))
+    by_tag, by_word = (
+        {item: ours for ours, items in tables[name].items() for item in items.split()}
+        for name in ("tags", "words")
+    )
+    for number, line in enumerate(tagged_lines(), 1):
+        words = rejoined(line)
+        forms = [form for form, _ in words]
+        pos = [by_word.get(fold(form)) or by_tag.get(tag, "N_NN") for form, tag in words]
+        for index, following in enumerate(pos[1:]):
+            word = fold(forms[index])
+            if word in MARKERS and following in ("N_NN", "N_NNP", "QT_QTC"):
+                pos[index] = "PR_PRP_M"
+            elif word == "ia" and following == "V_VM":  # 'each other'
+                pos[index] = "V_VAUX"
+        yield Sentence(forms, pos, source=f"khasi-news, line {number}")
+
+
+def rejoined(line: Tagged) -> Tagged:
+    """Words as running text has them: *ngin*, *ban*, *kaba*, *khat-ar*. The first tag is kept."""
+    words = line[:1]
+    after = [form for form, _ in line[2:]] + [""]
+    for (form, tag), following in zip(line[1:], after, strict=False):
+        host, host_tag = words[-1]
+        ending = form in ("n", "m", "yn") and fold(host) in HOSTS
+        relative = form == "ba" and fold(host) in (*MARKERS, "ha") and following not in ("n", "yn")
+        next_word = following.isalnum() and fold(following) not in AFTER_A_DASH
+        hyphen = form == "-" and host[-1].isalnum() and next_word
+        second_half = host.endswith("-") and host != "-" and form.isalnum()
+        if ending or relative or hyphen or second_half:
+            words[-1] = (host + (form[-1] if ending else form), host_tag)
+        else:
+            words.append((form, tag))
+    return words

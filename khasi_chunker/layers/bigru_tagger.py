@@ -3,7 +3,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from parsing_core.layers.base import Shape, Tensor, config_with, passing_mask
+from parsing_core.layers.base import Shape, Tensor, passing_mask
 from parsing_core.vocabulary import PADDING
 
 
@@ -32,7 +32,6 @@ class BiGRUTagger(keras.layers.Layer):
     Call arguments:
         ids: Integers, (sentences, words).
         mask: Booleans of the same shape. By default, id 0 is masked.
-        training: Whether to drop.
 
     Returns:
         Logits, (sentences, words, labels).
@@ -58,10 +57,10 @@ class BiGRUTagger(keras.layers.Layer):
         self.symbols, self.labels, self.units = symbols, labels, units
         self.bidirectional, self.width, self.dropout = bidirectional, width, dropout
         policy = self.dtype_policy
+        self.embedding = embedding or keras.layers.Embedding(symbols, width, dtype=policy)
         if encoder is None:
             gru = keras.layers.GRU(units, return_sequences=True, dtype=policy)
             encoder = keras.layers.Bidirectional(gru, dtype=policy) if bidirectional else gru
-        self.embedding = embedding or keras.layers.Embedding(symbols, width, dtype=policy)
         self.encoder = passing_mask(encoder)
         self.drop = keras.layers.Dropout(dropout, dtype=policy)
         self.classify = keras.layers.Dense(labels, dtype=policy)
@@ -81,9 +80,8 @@ class BiGRUTagger(keras.layers.Layer):
         return (*ids_shape, self.labels)
 
     def get_config(self) -> dict[str, Any]:
-        config = config_with(
-            self, "symbols", "labels", "units", "bidirectional", "width", "dropout"
-        )
+        plain = ("symbols", "labels", "units", "bidirectional", "width", "dropout")
+        config = {**super().get_config(), **{name: getattr(self, name) for name in plain}}
         parts = {"embedding": self.embedding, "encoder": self.encoder}
         return {**config, **keras.saving.serialize_keras_object(parts)}
 

@@ -5,8 +5,8 @@ import numpy as np
 from keras import ops
 from numpy.typing import NDArray
 
-from khasi_chunker.viterbi import viterbi
-from parsing_core.layers.base import Shape, Tensor, config_with
+from khasi_chunker.bio import viterbi
+from parsing_core.layers.base import Shape, Tensor
 
 
 @keras.saving.register_keras_serializable(package="khasi_chunker")
@@ -82,9 +82,6 @@ class CRF(keras.layers.Layer):
     def compute_mask(self, emissions: Tensor, mask: Tensor = None) -> Tensor:
         return (mask, None) if self.return_transitions else mask
 
-    def get_config(self) -> dict[str, Any]:
-        return config_with(self, "return_transitions")
-
 
 @keras.saving.register_keras_serializable(package="khasi_chunker")
 class CRFLoss(keras.losses.Loss):
@@ -98,9 +95,6 @@ class CRFLoss(keras.losses.Loss):
     Call arguments:
         tags: Ids, (sentences, words), padded on the right with -1.
         emissions: The layer's output, (sentences, words, tags).
-
-    Returns:
-        One number.
 
     Example:
         >>> ids, crf = keras.Input((None,), dtype="int32"), CRF()

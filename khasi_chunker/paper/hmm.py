@@ -146,9 +146,13 @@ class HmmTagger:
 
     def __init__(self, sentences: Iterable[Sentence] = (), use_capitals: bool = True) -> None:
         self.hmm, self.use_capitals = Hmm(), use_capitals
+        self.learn(sentences)
+
+    def learn(self, sentences: Iterable[Sentence]) -> None:
         for sentence in sentences:
             if sentence.pos:
-                self.hmm.count([_symbol(f, use_capitals) for f in sentence.forms], sentence.pos)
+                symbols = [_symbol(form, self.use_capitals) for form in sentence.forms]
+                self.hmm.count(symbols, sentence.pos)
 
     def tag(self, forms: Sequence[str]) -> list[str]:
         known, symbols = self.hmm.emissions, []

@@ -1,33 +1,53 @@
-"""The decoder of `best`: every word points at its head, all in one pass."""
+"""The method of `best`: every word points at its head, all in one pass."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from korean_parser.decoder import Decoder
+from korean_parser.features import Features
+from korean_parser.scheme import Scheme
 from korean_parser.sentence import Sentence
+from korean_parser.settings import Settings
 from korean_parser.text.lemmas import find_edit
 from korean_parser.trees import best_trees
 from parsing_core.batching import Arrays, Example
-from parsing_core.runtime.network import Network
+from parsing_core.runtime.analyser import Losses, Method, OwnLayers
+from parsing_core.runtime.network import Model, Network
 from parsing_core.vocabulary import Labels
 
 LIKELIEST = -1  # as a `heads` input: label the arc that the network itself finds likeliest
 
 
-class HeadSelection(Decoder):
+@dataclass
+class HeadSelection(Method[Sentence]):
     """Inside the network, a head is a position from 0, and the root points at itself."""
 
-    network_module = "korean_parser.best.network"
+    settings: Settings
+    features: Features
+    scheme: Scheme
 
     @property
     def tags(self) -> dict[str, Labels]:
         """The kinds of POS tag that the treebank has, which are predicted alongside."""
         return {name: tags for name, tags in self.scheme.tags.items() if len(tags)}
 
+    def build(self, training_inputs: Arrays, own: OwnLayers) -> Model:
+        from korean_parser.best.network import build
+
+        return build(self.settings, self.features, training_inputs, self.scheme, own)
+
+    def losses(self, model: Model) -> Losses:
+        from parsing_core.training import WordLoss
+
+        return {
+            name: (WordLoss(), 1.0 if name in ("arcs", "labels") else self.settings.tag_weight)
+            for name in model.output
+        }
+
     def targets(self, sentences: Sequence[Sentence]) -> Arrays:
         words = [word for sentence in sentences for word in sentence.words]
-        targets = super().targets(sentences)
+        targets = self.scheme.arcs(sentences)
         for name, tags in self.tags.items():
             targets[name] = tags.ids(getattr(word, name) for word in words)
         if self.scheme.edits.items:
@@ -35,7 +55,7 @@ class HeadSelection(Decoder):
             targets["edits"] = self.scheme.edits.ids(edits)
         return targets
 
-    def teach(self, inputs: Arrays, targets: Arrays) -> Example:
+    def force(self, inputs: Arrays, targets: Arrays) -> Example:
         """The labeller is shown the gold arcs."""
         heads = targets.pop("heads")
         own_position = np.arange(heads.shape[1], dtype=np.int32)
@@ -59,5 +79,5 @@ class HeadSelection(Decoder):
             "labels": self.scheme.best_labels(scores["labels"], is_root),
             "confidence": 1 / np.exp(np.minimum(arcs - chosen, 50)).sum(axis=-1),
             **{name: scores[name].argmax(axis=-1) for name in self.tags},
-            **({"edits": scores["edits"]} if "edits" in scores else {}),
+            **({"edits": scores["edits"]} if self.scheme.edits.items else {}),
         }

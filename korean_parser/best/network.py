@@ -2,56 +2,46 @@
 
 import keras
 
-from korean_parser.best.decoding import HeadSelection
+from korean_parser.features import Features
 from korean_parser.layers import ArcScorer, LabelScorer
-from korean_parser.paper.network import encode, word_vectors
+from korean_parser.paper.network import encode
+from korean_parser.scheme import Scheme
+from korean_parser.settings import Settings
 from parsing_core.batching import Arrays
-from parsing_core.layers.base import LayerMaker, ids_input, named, word_mask
-from parsing_core.training import Losses, WordLoss
+from parsing_core.layers.base import ids_input, named, word_mask
+from parsing_core.runtime.analyser import OwnLayers
 
 TAG_UNITS = 96
 
 
 def build(
-    decoder: HeadSelection,
-    training_inputs: Arrays,
-    word_layer: LayerMaker = None,
-    encoder: LayerMaker = None,
-    attention: LayerMaker = None,
+    settings: Settings, features: Features, training_inputs: Arrays, scheme: Scheme, own: OwnLayers
 ) -> keras.Model:
-    settings, mask = decoder.settings, word_mask()
+    mask = word_mask()
 
     # Words in their context, as in the paper, but from affixes and with residual connections.
-    inputs, words = word_vectors(decoder.features, training_inputs, word_layer)
-    states = encode(words, mask, settings, encoder)  # (B, N, 2 * encoder_units)
+    inputs, words = features.embed(training_inputs, own.word_layer)
+    states = encode(words, mask, settings, own.encoder)  # (B, N, 2 * encoder_units)
 
     # Every word scores every word as its head.
-    scorer = attention() if attention else ArcScorer(settings.arc_units, settings.dropout)
+    scorer = own.attention() if own.attention else ArcScorer(settings.arc_units, settings.dropout)
     arcs = named(scorer, "attention")(states, mask=mask)  # (B, N, N)
 
     # Each word's arc gets a label: in training the gold arc, and otherwise the likeliest.
     heads = ids_input("heads")
     labeller = LabelScorer(
-        len(decoder.scheme.labels), settings.label_units, settings.dropout, name="labeller"
+        len(scheme.labels), settings.label_units, settings.dropout, name="labeller"
     )
     outputs = {"arcs": arcs, "labels": labeller(states, states, heads, arcs)}  # (B, N, labels)
 
     # POS tags are outputs, not inputs.
-    if decoder.tags:
+    if kinds := {name: len(tags) for name, tags in scheme.tags.items() if len(tags)}:
         hidden = keras.layers.Dense(TAG_UNITS, "relu", name="tag_hidden")(states)
-        for name, tags in decoder.tags.items():
-            outputs[name] = keras.layers.Dense(len(tags), name=name)(hidden)  # (B, N, tags)
+        for name, tags in kinds.items():
+            outputs[name] = keras.layers.Dense(tags, name=name)(hidden)  # (B, N, tags)
 
     # So are lemmas, each as an edit to its word's spelling.
-    if edits := len(decoder.scheme.edits):
+    if edits := len(scheme.edits):
         hidden = keras.layers.Dense(TAG_UNITS, "relu", name="edit_hidden")(states)
         outputs["edits"] = keras.layers.Dense(edits, name="edits")(hidden)  # (B, N, edits)
     return keras.Model({**inputs, "mask": mask, "heads": heads}, outputs, name="korean_parser")
-
-
-def losses(decoder: HeadSelection, model: keras.Model) -> Losses:
-    tag_weight = decoder.settings.tag_weight
-    return {
-        name: (WordLoss(), 1.0 if name in ("arcs", "labels") else tag_weight)
-        for name in model.output
-    }

@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from korean_parser.formats.conllu import read_conllu
-from korean_parser.formats.klue import read_klue
+from korean_parser.formats.conllu import read_conllu, read_klue
 from korean_parser.formats.nikl import read_nikl
 from korean_parser.formats.sejong import read_sejong
 from korean_parser.sentence import Sentence
-from parsing_core.corpora import locate
-from parsing_core.corpus_files import gather
-from parsing_core.files.columns import unquoted
-from parsing_core.files.text import MAX_LINE_CHARACTERS, PathLike, TextFile, peek
+from parsing_core.corpora import gather, locate
+from parsing_core.files.text import MAX_LINE_CHARACTERS, PathLike, TextFile, peek, unquoted
 
 LEGACY_ENCODING = "cp949"
+_CONLLU_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _COMMENT = re.compile('"?#')  # a spreadsheet may have quoted it
 Treebank = PathLike | Iterable[PathLike | Sentence]  # files, folders, catalogue names or sentences
 
@@ -51,6 +49,10 @@ def stream_treebank(file: TextFile) -> Iterator[Sentence]:
     if "".join(start).lstrip().startswith(("{", "[")):  # JSON has no lines, and so no line limit
         return read_nikl(file, "".join(chain(start, pieces)))
     opening, lines = peek(file.numbered_lines(chain(start, pieces)), 200)
+    for number, line in opening:
+        if line.startswith("# global.columns") and line.split()[3:] != _CONLLU_COLUMNS.split():
+            remedy = f"keep only CoNLL-U's own columns, in this order: {_CONLLU_COLUMNS}"
+            raise file.error(number, f"this is CoNLL-U Plus; {remedy}")
     number, first = next(((n, line) for n, line in opening if not _COMMENT.match(line)), (0, ""))
     if not first or re.match(r'\s*"?[\d.-]+"?\t', first):
         has_legend = bool(opening) and opening[0][1].startswith("## ")

@@ -15,8 +15,7 @@ from korean_parser.sentence import Sentence
 from korean_parser.word import Word
 from parsing_core.checks import MAX_SENTENCE_WORDS
 from parsing_core.errors import InputError
-from parsing_core.files.columns import check_lines
-from parsing_core.files.text import NumberedLine, TextFile
+from parsing_core.files.text import NumberedLine, TextFile, check_lines
 
 MAX_NESTING = 2 * MAX_SENTENCE_WORDS  # a word adds one level to a binary tree, or two at most
 # Brackets are not escaped, so a leaf runs to the first bracket that follows a POS tag.

@@ -3,7 +3,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from parsing_core.layers.base import BLOCKED, Shape, Tensor, config_with
+from parsing_core.layers.base import BLOCKED, Shape, Tensor
 
 MAX_DISTANCE = 10  # longer arcs are told apart only by direction
 DISTANCES = 2 * MAX_DISTANCE + 1
@@ -25,7 +25,6 @@ class ArcScorer(keras.layers.Layer):
     Call arguments:
         words: (sentences, words, features).
         mask: Booleans, (sentences, words). Masked words are never heads.
-        training: Whether to drop.
 
     Returns:
         Logits, (sentences, word, candidate head).
@@ -67,6 +66,3 @@ class ArcScorer(keras.layers.Layer):
 
     def compute_output_shape(self, words_shape: Shape) -> Shape:
         return (*words_shape[:2], words_shape[1])
-
-    def get_config(self) -> dict[str, Any]:
-        return config_with(self, "units", "dropout")

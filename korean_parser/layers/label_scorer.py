@@ -3,8 +3,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from korean_parser.layers.lookup import words_at
-from parsing_core.layers.base import Shape, Tensor, config_with
+from parsing_core.layers.base import Shape, Tensor, words_at
 
 
 @keras.saving.register_keras_serializable(package="korean_parser")
@@ -14,7 +13,6 @@ class LabelScorer(keras.layers.Layer):
         scores = W [s, t, s * t] + b, where s and t are views of the source and of its target
 
     Args:
-        labels: How many there are.
         units: The length of each view.
         dropout: Twice the share that training drops.
 
@@ -24,7 +22,6 @@ class LabelScorer(keras.layers.Layer):
         pointed: Each source's target, (sentences, arcs). Where it is negative, the pointer's
             likeliest word is taken. If it is None, they all are.
         pointer: Logits, (sentences, arcs, words). If both are None, source i has target i.
-        training: Whether to drop.
 
     Returns:
         Logits, (sentences, arcs, labels).
@@ -70,6 +67,3 @@ class LabelScorer(keras.layers.Layer):
 
     def compute_output_shape(self, sources_shape: Shape) -> Shape:
         return (*sources_shape[:2], self.labels)
-
-    def get_config(self) -> dict[str, Any]:
-        return config_with(self, "labels", "units", "dropout")

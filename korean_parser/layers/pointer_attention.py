@@ -3,7 +3,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from parsing_core.layers.base import BLOCKED, Shape, Tensor, config_with
+from parsing_core.layers.base import BLOCKED, Shape, Tensor
 
 
 @keras.saving.register_keras_serializable(package="korean_parser")
@@ -85,9 +85,6 @@ class PointerAttention(keras.layers.Layer):
 
     def compute_output_shape(self, steps_shape: Shape, words_shape: Shape) -> Shape:
         return (*steps_shape[:2], words_shape[1])
-
-    def get_config(self) -> dict[str, Any]:
-        return config_with(self, "units", "heads")
 
 
 def _scaled_products(queries: Tensor, keys: Tensor, allowed: Tensor) -> Tensor:

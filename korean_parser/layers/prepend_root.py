@@ -10,9 +10,6 @@ class PrependRoot(keras.layers.Layer):
 
         e_1, ..., e_n -> e_0, e_1, ..., e_n, as Eq. 1 has them
 
-    Args:
-        None but those of every Keras layer.
-
     Call arguments:
         words: (sentences, words, features). Their mask grows to match the result.
 

@@ -2,8 +2,7 @@ from typing import Any
 
 import keras
 
-from korean_parser.layers.lookup import words_at
-from parsing_core.layers.base import Shape, Tensor, config_with
+from parsing_core.layers.base import Shape, Tensor, words_at
 
 
 @keras.saving.register_keras_serializable(package="korean_parser")
@@ -21,7 +20,6 @@ class StackDecoder(keras.layers.Layer):
         context: The three positions at each step, (sentences, steps, 3); -1 for a missing one.
             Padding follows the real steps, so it needs no mask.
         state: The last two results of an earlier call, to go on from there.
-        training: Whether to drop.
 
     Returns:
         Every d_i, (sentences, steps, units); then the last d_i and c_i, each (sentences, units).
@@ -58,6 +56,3 @@ class StackDecoder(keras.layers.Layer):
     def compute_output_shape(self, words_shape: Shape, context_shape: Shape) -> tuple[Shape, ...]:
         state = (context_shape[0], self.units)
         return (*context_shape[:2], self.units), state, state
-
-    def get_config(self) -> dict[str, Any]:
-        return config_with(self, "units", "dropout")

@@ -3,7 +3,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from parsing_core.layers.base import Shape, Tensor, config_with
+from parsing_core.layers.base import Shape, Tensor
 from parsing_core.vocabulary import PADDING
 
 
@@ -56,6 +56,3 @@ class SyllableCNN(keras.layers.Layer):
 
     def compute_output_shape(self, ids_shape: Shape) -> Shape:
         return (*ids_shape[:-1], self.filters)
-
-    def get_config(self) -> dict[str, Any]:
-        return config_with(self, "syllables", "width", "filters", "window")

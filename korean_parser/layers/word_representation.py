@@ -7,7 +7,7 @@ from keras import ops
 from numpy.typing import NDArray
 
 from korean_parser.layers.syllable_cnn import SyllableCNN
-from parsing_core.layers.base import Shape, Tensor, config_with
+from parsing_core.layers.base import Shape, Tensor
 from parsing_core.layers.rare_dropout import RareDropout
 from parsing_core.vocabulary import PADDING
 
@@ -34,7 +34,6 @@ class WordRepresentation(keras.layers.Layer):
     Call arguments:
         ids: An array for each name. Ids are (sentences, words), with a third axis for a CNN, and
             a ready vector is (sentences, words, length). Words whose `word` id is 0 are masked.
-        training: Whether to drop.
 
     Returns:
         (sentences, words, units)
@@ -59,16 +58,14 @@ class WordRepresentation(keras.layers.Layer):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.sizes, self.width, self.units, self.dropout = dict(sizes), width, units, dropout
-        self.rare_dropout = rare_dropout
-        self.sequences, self.vectors = sorted(sequences), dict(vectors or {})
+        self.width, self.units, self.vectors = width, units, dict(vectors or {})
         policy = self.dtype_policy
 
         def new_cnn(name: str) -> SyllableCNN:
             return SyllableCNN(sizes[name], width, 2 * width, dtype=policy)
 
         self.cnn = new_cnn("syllables") if "syllables" in sizes else None
-        self.more_cnns = {name: new_cnn(name) for name in self.sequences}
+        self.more_cnns = {name: new_cnn(name) for name in sorted(sequences)}
         self.tables = {
             name: keras.layers.Embedding(sizes[name], width, dtype=policy)
             for name in sorted(sizes)
@@ -122,8 +119,3 @@ class WordRepresentation(keras.layers.Layer):
 
     def compute_output_shape(self, ids_shape: dict[str, Shape]) -> Shape:
         return (*ids_shape["word"], self.units)
-
-    def get_config(self) -> dict[str, Any]:
-        return config_with(
-            self, "sizes", "width", "units", "dropout", "rare_dropout", "sequences", "vectors"
-        )

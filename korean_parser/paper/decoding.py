@@ -1,15 +1,23 @@
-"""The decoder of `paper`: a stack-pointer network, which builds the tree from the root down."""
+"""The method of `paper`: a stack-pointer network, which builds the tree from the root down.
 
+The stack and its two actions, Eq. 5, are in korean_parser/transitions.py.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from korean_parser.decoder import Decoder
+from korean_parser.features import Features
 from korean_parser.paper.search import Candidates, beam_search, greedy_search
+from korean_parser.scheme import Scheme
+from korean_parser.sentence import Sentence
+from korean_parser.settings import Settings
 from korean_parser.transitions import Stacks, oracle
 from parsing_core.batching import Arrays, Example, pad
-from parsing_core.runtime.network import Network
+from parsing_core.runtime.analyser import Losses, Method, OwnLayers
+from parsing_core.runtime.network import Model, Network
 from parsing_core.vocabulary import IGNORED
 
 
@@ -24,19 +32,38 @@ class Step:
     label: str | None  # of the arc that a push adds
 
 
-class StackPointer(Decoder):
-    network_module = "korean_parser.paper.network"
-    beam = 1  # the number of candidates to keep; the paper keeps one
+@dataclass
+class StackPointer(Method[Sentence]):
+    settings: Settings
+    features: Features
+    scheme: Scheme
+    beam: int = 1  # the number of candidates to keep; the paper keeps one
 
-    @property
-    def units(self) -> int:
-        return self.settings.decoder_units or 2 * self.settings.encoder_units
+    def build(self, training_inputs: Arrays, own: OwnLayers) -> Model:
+        from korean_parser.paper.network import build
 
-    def teach(self, inputs: Arrays, targets: Arrays) -> Example:
+        return build(self.settings, self.features, training_inputs, len(self.scheme.labels), own)
+
+    def parts(self, model: Model) -> dict[str, Model]:
+        from korean_parser.paper.network import parts
+
+        return parts(model)
+
+    def losses(self, model: Model) -> Losses:
+        """A word has two steps and one label, so with these weights each choice counts the same."""
+        from parsing_core.training import WordLoss
+
+        return {"pointer": (WordLoss(), 2.0), "labels": (WordLoss(), 1.0)}
+
+    def targets(self, sentences: Sequence[Sentence]) -> Arrays:
+        return self.scheme.arcs(sentences)
+
+    def force(self, inputs: Arrays, targets: Arrays) -> Example:
         """Follow the oracle through the gold trees, and note the stack before each step."""
+        words = targets["heads"].shape[1]  # with padding
         trees = [heads[heads != IGNORED].tolist() for heads in targets["heads"]]
-        pointed = pad([np.array(oracle(heads), np.int32) for heads in trees])  # (B, T)
-        stacks = Stacks([len(heads) for heads in trees])
+        pointed = pad([np.array(oracle(heads), np.int32) for heads in trees], length=2 * words)
+        stacks = Stacks([len(heads) for heads in trees], words)
         contexts, allowed, pushed = [], [], []
         for step in pointed.T:
             contexts.append(stacks.context())
@@ -51,7 +78,7 @@ class StackPointer(Decoder):
 
     def start(self, network: Network, batch: Arrays) -> Candidates:
         """Encode the sentences, and give each a stack that holds only the root."""
-        return Candidates(network, batch, self.units)
+        return Candidates(network, batch, self.settings.state_units)
 
     def decode(self, network: Network, batch: Arrays) -> Arrays:
         candidates = self.start(network, batch)
@@ -67,11 +94,8 @@ class StackPointer(Decoder):
 
     def trace(self, network: Network, batch: Arrays) -> list[Step]:
         """Every step of the greedy search, for a batch of one sentence."""
-        candidates, distributions = self.start(network, batch), []
-        for _ in range(2 * batch["mask"].shape[1]):
-            probabilities = candidates.step()
-            candidates.apply(probabilities.argmax(axis=-1), probabilities)
-            distributions.append(probabilities[0])
+        candidates = self.start(network, batch)
+        distributions = [rows[0] for rows in greedy_search(candidates, to_the_end=True)]
         labels, steps, stack = self._labels(candidates)[0], [], [0]
         for probabilities in distributions:
             word = int(probabilities.argmax())

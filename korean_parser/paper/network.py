@@ -7,47 +7,47 @@ import keras
 
 from korean_parser import layers
 from korean_parser.features import Features
-from korean_parser.paper.decoding import StackPointer
 from korean_parser.settings import ATTENTION_HEADS, Settings
-from korean_parser.text.own_features import STRINGS
 from parsing_core.batching import Arrays
-from parsing_core.layers.base import LayerMaker, Tensor, ids_input, named, word_mask
-from parsing_core.training import Losses, WordLoss
+from parsing_core.layers.base import Tensor, ids_input, named, word_mask
+from parsing_core.runtime.analyser import LayerMaker, OwnLayers
 
 
 def build(
-    decoder: StackPointer,
+    settings: Settings,
+    features: Features,
     training_inputs: Arrays,
-    word_layer: LayerMaker = None,
-    encoder: LayerMaker = None,
-    attention: LayerMaker = None,
+    label_count: int,
+    own: OwnLayers,
 ) -> keras.Model:
     """Training is teacher-forced: the oracle's stacks are inputs, so all steps run at once."""
-    settings, mask = decoder.settings, word_mask()
+    mask = word_mask()
     context = ids_input("context", 3)  # (B, T, 3): the top, its head and its latest child
     allowed = keras.Input((None, None), dtype="bool", name="allowed")  # (B, T, 1 + N)
     pointed = ids_input("pointed")  # (B, T): the word that the oracle points at
 
-    # Eq. 7: each word's vector w', from the word and its syllables.
-    inputs, words = word_vectors(decoder.features, training_inputs, word_layer)  # (B, N, E)
+    # Eq. 7: each word's vector w', from the word and its syllables, by WordRepresentation.
+    inputs, words = features.embed(training_inputs, own.word_layer)  # (B, N, E)
 
     # Eq. 3: each word in its context, e_1 to e_n. Then e_0, for the root that starts the stack.
-    encoded = encode(words, mask, settings, encoder)  # (B, N, E)
+    encoded = encode(words, mask, settings, own.encoder)  # (B, N, E)
     encoded = layers.PrependRoot(name="root")(encoded)  # (B, 1 + N, E)
 
     # Eq. 4: the decoder's state d_i at each step, from the words around the top of the stack.
-    lstm = layers.StackDecoder(decoder.units, settings.dropout, name="decoder")
+    lstm = layers.StackDecoder(settings.state_units, settings.dropout, name="decoder")
     steps, _, _ = lstm(encoded, context)  # (B, T, decoder_units)
 
     # Eq. 6: d_i attends to the words and points at one, which Eq. 5 reads as a push or a pop.
     attend = (
-        attention() if attention else layers.PointerAttention(settings.arc_units, ATTENTION_HEADS)
+        own.attention()
+        if own.attention
+        else layers.PointerAttention(settings.arc_units, ATTENTION_HEADS)
     )
     pointer = named(attend, "attention")(steps, encoded, allowed)  # (B, T, 1 + N)
 
     # The paper gives no equation for an arc's label. We score it from d_i and the pushed word.
     labeller = layers.LabelScorer(
-        len(decoder.scheme.labels), settings.label_units, settings.dropout, name="labeller"
+        label_count, settings.label_units, settings.dropout, name="labeller"
     )
     labels = labeller(steps, encoded, pointed, pointer)  # (B, T, labels)
 
@@ -55,44 +55,10 @@ def build(
     return keras.Model(inputs, {"pointer": pointer, "labels": labels}, name="korean_parser")
 
 
-def word_vectors(
-    features: Features, training_inputs: Arrays, own_layer: LayerMaker
-) -> tuple[dict[str, Tensor], Tensor]:
-    """The network's input for each feature, and the words' vectors."""
-    inputs = {}
-    for name, rows in training_inputs.items():
-        # Words differ in their number of syllables, so that axis is left open.
-        ragged = name == "syllables" or features.own.kinds.get(name) == STRINGS
-        shape = (None,) if ragged else rows.shape[1:]
-        inputs[name] = keras.Input((None, *shape), dtype=rows.dtype.name, name=name)
-    layer = own_layer(features.sizes) if own_layer else _word_layer(features)
-    words = named(layer, "word_layer")(inputs.get("affixes", inputs))
-    if isinstance(layer, layers.WordRepresentation):
-        layer.initialize_by_frequency(training_inputs)
-    return inputs, words
-
-
-def _word_layer(features: Features) -> keras.layers.Layer:
-    settings, kinds = features.settings, features.own.kinds
-    shape = (settings.embedding_width, 2 * settings.encoder_units)
-    rates = (settings.feature_dropout, settings.rare_dropout)
-    if settings.features == "affixes":  # our extension
-        # The mask is an input of its own, so that the export can do without it.
-        return layers.AffixEmbedding(features.sizes["affixes"], *shape, *rates, mask_zero=False)
-    sequences = [name for name, kind in kinds.items() if kind == STRINGS]
-    vectors = {name: kind for name, kind in kinds.items() if isinstance(kind, int)}
-    return layers.WordRepresentation(features.sizes, *shape, *rates, sequences, vectors)
-
-
 def encode(words: Tensor, mask: Tensor, settings: Settings, own_layer: LayerMaker) -> Tensor:
     sizes = (settings.encoder_units, settings.encoder_depth, settings.dropout, settings.residual)
     layer = own_layer() if own_layer else layers.BiLSTMEncoder(*sizes)
     return named(layer, "encoder")(words, mask=mask)
-
-
-def losses(decoder: StackPointer, model: keras.Model) -> Losses:
-    """A word has two steps and one label, so with these weights each choice counts the same."""
-    return {"pointer": (WordLoss(), 2.0), "labels": (WordLoss(), 1.0)}
 
 
 def parts(model: keras.Model) -> dict[str, keras.Model]:

@@ -13,9 +13,10 @@ class Candidates:
 
     def __init__(self, network: Network, batch: Arrays, units: int) -> None:
         self.network = network
-        self.encoded = network.run(batch, "encoder")  # Eqs. 7 and 3
+        self.encoded = _read_only(network.run(batch, "encoder"))  # Eqs. 7 and 3
         self.stacks = Stacks(batch["mask"].sum(axis=1))
         rows, positions = self.stacks.heads.shape
+        self.sentences = np.arange(rows)  # the one that each row parses
         self.output = self.cell = np.zeros((rows, units), np.float32)  # d_i and c_i of Eq. 4
         # For each word, the d_i that pushed it and the probability that it had then.
         self.pushes = np.zeros((rows, positions, units), np.float32)
@@ -39,7 +40,9 @@ class Candidates:
     def keep(self, rows: NDArray) -> None:
         """Go on with these rows, in this order. One may be named several times."""
         self.stacks.keep(rows)
-        self.encoded = {name: array[rows] for name, array in self.encoded.items()}
+        if not np.array_equal(self.sentences[rows], self.sentences):  # a beam's rows stay in theirs
+            self.sentences = self.sentences[rows]
+            self.encoded = _read_only({name: array[rows] for name, array in self.encoded.items()})
         self.output, self.cell = self.output[rows], self.cell[rows]
         self.pushes, self.confidence = self.pushes[rows], self.confidence[rows]
 
@@ -49,11 +52,25 @@ class Candidates:
         return self.network.run(inputs, "labeller")["labels"]
 
 
-def greedy_search(candidates: Candidates) -> None:
-    """The paper's search: a single candidate, which takes the likeliest action at each step."""
-    while candidates.stacks.unattached.any():  # after that, only pops are left
+def _read_only(arrays: Arrays) -> Arrays:
+    """So that the network may keep them on its device from one step to the next."""
+    for array in arrays.values():
+        array.setflags(write=False)
+    return arrays
+
+
+def greedy_search(candidates: Candidates, to_the_end: bool = False) -> list[NDArray]:
+    """The paper's search: a single candidate, which takes the likeliest action at each step.
+
+    Once every word is attached only pops are left, so it stops there, unless asked to go on.
+    It gives the probabilities of each step.
+    """
+    stacks, steps = candidates.stacks, []
+    while stacks.unattached.any() or (to_the_end and stacks.top.any()):
         probabilities = candidates.step()
         candidates.apply(probabilities.argmax(axis=-1), probabilities)
+        steps.append(probabilities)
+    return steps
 
 
 def beam_search(candidates: Candidates, width: int) -> None:

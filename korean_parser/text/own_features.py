@@ -13,28 +13,19 @@ STRING, STRINGS = "a string", "a list of strings"
 Kind = str | int  # one of those two, or the length of the vector
 
 
-class OwnFeatures:
-    """A model stores only the `kinds`, since loading it must run no code of its author's."""
-
-    def __init__(self, functions: WordFeatures | None, kinds: Mapping[str, Kind] | None) -> None:
-        self.functions = dict(functions or {})
-        self.kinds = dict(kinds or {})
-        if kinds is not None and set(kinds) != set(self.functions):
-            wanted = ", ".join(f"{name!r}: function" for name in kinds)
-            remedy = f"in Python, pass word_features={{{wanted}}}" if kinds else "leave them out"
-            raise InputError(f"this model was trained with other word features; {remedy}")
-
-    def values(self, name: str, forms: Sequence[str]) -> list[Any]:
-        """The function's result for each form. The first one ever decides the feature's kind."""
-        values = [self.functions[name](form) for form in forms]
-        for form, value in zip(forms, values, strict=True):
-            kind = _kind(value)
-            if kind is None or kind != self.kinds.setdefault(name, kind):
-                raise InputError(
-                    f"the word feature {name!r} gave {value!r:.60} for {form!r}; for all words "
-                    f"alike, give {STRING}, {STRINGS}, or a vector of finite numbers of one length"
-                )
-        return values
+def own_values(
+    name: str, function: Callable[[str], Any], forms: Sequence[str], kinds: dict[str, Kind]
+) -> list[Any]:
+    """The function's result for each form. The first one ever is noted in `kinds`."""
+    values = [function(form) for form in forms]
+    for form, value in zip(forms, values, strict=True):
+        kind = _kind(value)
+        if kind is None or kind != kinds.setdefault(name, kind):
+            raise InputError(
+                f"the word feature {name!r} gave {value!r:.60} for {form!r}; for all words "
+                f"alike, give {STRING}, {STRINGS}, or a vector of finite numbers of one length"
+            )
+    return values
 
 
 def _kind(value: Any) -> Kind | None:

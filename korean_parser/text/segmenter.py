@@ -81,4 +81,5 @@ def _stand_ins() -> NDArray:
 
 @cache
 def _network() -> Network:
-    return saving.load(FOLDER, "korean_parser").network(__name__, threads=1)
+    _, files = saving.load(FOLDER, "korean_parser")
+    return Network("korean_parser", files=files)

@@ -10,7 +10,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from korean_parser.text.tokens import (
     cut_spans,
     emoticon_edges,
 )
-from parsing_core.batching import windows
+from parsing_core.batching import in_groups, windows
 from parsing_core.running_text import Span, sentence_texts, short_pieces
 
 BATCH_CHARACTERS = 2000
@@ -62,11 +62,9 @@ class Splitter:
 
     def texts(self, texts: Iterable[str]) -> Iterator[list[Piece]]:
         """The sentences of each text."""
-        for window in windows(texts, len, BATCH_CHARACTERS):
-            by_text = [list(passages([text])) for text in window]
-            results = self.sentences(chain.from_iterable(by_text))
-            for own in by_text:
-                yield list(chain.from_iterable(islice(results, len(own))))
+        by_text = (list(passages([text])) for text in texts)
+        for results in in_groups(self.sentences, by_text, _size, BATCH_CHARACTERS):
+            yield list(chain.from_iterable(results))
 
     def lines(self, lines: Iterable[str]) -> Iterator[list[Span]]:
         """The tokens of each line, which stays one sentence."""
@@ -86,7 +84,7 @@ class Splitter:
         self, given: Iterable[Passage], find_ends: bool
     ) -> Iterator[tuple[Passage, tuple[list[int], list[int]]]]:
         """Each passage, with the offsets of its inner sentence ends and of its missing spaces."""
-        for window in windows(given, lambda passage: len(passage[1]), BATCH_CHARACTERS):
+        for window in windows(given, _size, BATCH_CHARACTERS):
             cleaned = [_clean(text if len(text) <= MAX_CHARACTERS else "") for _, text in window]
             guesses = _guesses([text for text, _ in cleaned])
             for passage, (text, offsets), own in zip(window, cleaned, guesses, strict=True):
@@ -103,6 +101,10 @@ class Splitter:
             return ends
         is_enclosed = enclosure_test(text)
         return [at for at in ends if not is_enclosed(at) and not is_at_abbreviation(text, at)]
+
+
+def _size(passage: Passage) -> int:
+    return len(passage[1])
 
 
 def _guesses(texts: Sequence[str]) -> list[list[Guess]]:

@@ -38,7 +38,11 @@ def kkma_morphemes(text: str) -> Morphemes:
 
 @cache
 def _kiwi() -> Any:
-    from kiwipiepy import Kiwi
+    try:
+        from kiwipiepy import Kiwi
+    except ImportError:
+        remedy = "run `pip install kiwipiepy`, on any machine but Windows on Arm"
+        raise InputError(f"the Kiwi tagger is not installed; {remedy}") from None
 
     return Kiwi(num_workers=1)
 

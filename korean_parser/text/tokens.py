@@ -1,4 +1,4 @@
-"""Split a sentence into tokens as the treebanks do."""
+"""Split a sentence into tokens as the treebanks do, and a syllable into its letters."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -72,3 +72,8 @@ def cut_spans(spans: list[Span], cuts: Sequence[int]) -> list[Span]:
 
 
 TOKENIZERS = {"ud": token_spans, "eojeol": eojeol_spans}
+
+
+def final_consonant(syllable: str) -> int:
+    """0 for an open syllable, 1 to 27 for its final consonant, and -1 if it is not Hangul."""
+    return (ord(syllable) - ord("가")) % 28 if "가" <= syllable <= "힣" else -1

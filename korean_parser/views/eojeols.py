@@ -81,8 +81,9 @@ class Eojeol:
 
 
 def eojeols(words: Sequence[Word]) -> list[Eojeol]:
-    if all(word.xpos == "_" for word in words):
-        raise InputError("clauses and phrases need a model that predicts POS tags")
+    if not any(word.xpos[:1].isupper() for word in words):  # Kaist's are in lower case
+        remedy = "parse the bare words with a model that predicts them, as ud and sejong do"
+        raise InputError(f"clauses and phrases need Sejong's POS tags; {remedy}")
     nodes: list[Eojeol] = []
     node_of: dict[int | None, Eojeol] = {}
     for word in words:

@@ -70,8 +70,6 @@ def _install():
     if pip.returncode:
         raise RuntimeError(pip.stderr)
     importlib.invalidate_caches()
-    for name in [name for name in sys.modules if name.partition(".")[0] == "chardet"]:
-        del sys.modules[name]  # `requests` may have imported the old one that pip just replaced
 
 
 if not importlib.util.find_spec("parsing_data"):

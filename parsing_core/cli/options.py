@@ -5,21 +5,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from parsing_core import __version__
+
 Commands = Any  # argparse does not name this type publicly
 Arguments = argparse.Namespace
 _CORPUS = "corpus files, a folder of them, or a catalogue name"
 
 
-class _PrintVersion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:  # type: ignore[override]
-        from importlib.metadata import version  # too slow for every start
-
-        print(parser.prog, version("korean-khasi-parsers"))
-        parser.exit()
-
-
 def add_commands(parser: argparse.ArgumentParser) -> Commands:
-    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     return parser.add_subparsers(required=True, metavar="COMMAND")
 
 
@@ -103,7 +97,7 @@ def add_sheet(command: argparse.ArgumentParser) -> None:
 
 
 def _add_encoding(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--encoding", metavar="NAME", help="default: told from the file's opening")
+    command.add_argument("--encoding", metavar="NAME", help="of the input, if it is not Unicode")
 
 
 def training_options(args: Arguments) -> dict[str, Any]:

@@ -7,14 +7,19 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple, TextIO
 
 from parsing_core.errors import InputError
 from parsing_core.files.text import NOT_TEXT
-from parsing_core.files.workbooks import write_workbook
-from parsing_core.files.writing import whole_file
+from parsing_core.files.writing import whole_file, write_workbook
 
-_TELLING_SUFFIXES = {*NOT_TEXT, *".conllu .csv .tsv .json .jsonl .html .svg .png .xml".split()}
+# Programs would misread our text in these, and a browser would obey any markup in it.
+_TELLING_SUFFIXES = (
+    """.conllu .csv .hta .htm .html .json .jsonl .mht .mhtml .png .shtml .svg .svgz
+    .tab .tsv .xht .xhtml .xml .xsl .xslt""".split()
+    + list(NOT_TEXT)
+)
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}|-?(0|[1-9][0-9]{0,8})\.[0-9]{1,6}")
 
 
@@ -102,11 +107,13 @@ def write_table(path: str | None, name: str, rows: Iterable[Sequence[object]]) -
         write_workbook(path, {name: rows})
         return
     with text_output(path, "utf-8-sig") as stream:  # Excel needs the BOM to see UTF-8
-        csv.writer(stream, lineterminator="\n").writerows(map(_no_formula, row) for row in rows)
+        # The writer quotes a cell for a lone CR only if its own rows end in CR LF.
+        lines = SimpleNamespace(write=lambda line: stream.write(line[:-2] + "\n"))
+        csv.writer(lines).writerows(map(_no_formula, row) for row in rows)
 
 
 def _no_formula(cell: object) -> object:
-    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if is_formula else cell
 
 

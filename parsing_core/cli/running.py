@@ -6,6 +6,7 @@ import errno
 import io
 import logging
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -22,30 +23,40 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     for package in ("parsing_core", parser.prog.replace("-", "_")):
         logging.getLogger(package).setLevel(logging.INFO)
     args = parser.parse_args(argv)
+    if argv is None:  # a command of its own, and not a call in someone's program
+        signal.signal(signal.SIGTERM, _terminate)
     try:
         args.run(args)
         sys.stdout.flush()
         return 0
-    except BrokenPipeError:  # as under `| head`
-        status, message = 141, ""
-    except KeyboardInterrupt:
-        status, message = 130, "interrupted"
+    except KeyboardInterrupt as stop:
+        status, message = (143, "terminated") if stop.args else (130, "interrupted")
     except MemoryError:
         status, message = 1, "out of memory; split the input, or close other programs"
     except InputError as error:
         status, message = 1, str(error)
     except OSError as error:
-        status, message = 1, _describe(error)
+        status, message = (141, "") if _is_closed_pipe(error) else (1, _describe(error))
     try:
         sys.stdout.flush()
     except OSError:  # stop Python from trying again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     if message:
         print(f"{parser.prog}: {message}", file=sys.stderr, flush=True)
-    if status == 130 and argv is None and "tensorflow" in sys.modules:
+    if status in (130, 143) and argv is None and "tensorflow" in sys.modules:
         # Python's shutdown beside TensorFlow's threads aborted 1 of some 65 interrupted trainings.
         atexit.register(os._exit, status)
     return status
+
+
+def _terminate(number: int, frame: object) -> None:
+    raise KeyboardInterrupt(number)  # so that it cleans up as after Ctrl-C
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """As under `| head`. Windows reports it as an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _stand_in_for_closed_streams() -> None:

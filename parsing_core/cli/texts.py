@@ -18,8 +18,8 @@ from parsing_core.runtime.saving import MODEL_FILES
 
 S = TypeVar("S")  # either package's Sentence
 Texts = Iterable[tuple[Origin, TextFile]]
-_MARKUP = """.ass .conll .conllu .eaf .epub .htm .html .json .jsonl .ndjson .smi .srt .ssa .textgrid
-    .tmx .vtt .xhtml .xml""".split()
+_MARKUP = """.ass .conll .conllu .conllup .eaf .epub .htm .html .json .jsonl .ndjson .smi .srt .ssa
+    .textgrid .tmx .vtt .xhtml .xml""".split()
 
 
 def check_options(args: Namespace) -> None:
@@ -44,7 +44,7 @@ def check_options(args: Namespace) -> None:
 
 def analysed(
     args: Namespace,
-    legacy: str,
+    legacy: str | None,
     layouts: Mapping[str, str],
     read: Callable[[Texts, str], Iterable[tuple[Origin, S]]],
     analyse: Callable[[Iterable[S]], Iterable[S]],
@@ -62,7 +62,7 @@ def analysed(
 
 
 def _texts(
-    args: Namespace, legacy: str, layouts: Mapping[str, str]
+    args: Namespace, legacy: str | None, layouts: Mapping[str, str]
 ) -> Iterator[tuple[Origin, TextFile]]:
     if args.text is not None:
         yield Origin(), GivenText("--text", text=args.text)

@@ -9,17 +9,15 @@ import logging
 import os
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, is_dataclass
-from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from parsing_core.errors import InputError
 from parsing_core.evaluation.matching import Measures
-from parsing_core.evaluation.processes import in_new_process
+from parsing_core.evaluation.processes import side_by_side
 from parsing_core.files.text import PathLike
 from parsing_core.files.writing import write_text
 from parsing_core.splits import Splits
@@ -66,32 +64,32 @@ class Experiments:
         if not rows or seeds < 1:
             raise InputError("there is nothing to run; give at least one row and one seed")
         splits = self.read_splits(corpus or self.default_corpus)
-        names, runs = [], []
+        runs: dict[tuple[str, int], Run] = {}
         for seed, row in product(range(seeds), rows):  # first seeds come before any second one
             options = {"epochs": epochs, **rows[row], "seed": seed}
             folder = None if out is None else Path(out, "runs", _run_name(splits, row, options))
-            names.append({"row": row, "seed": seed, "model": folder})
-            runs.append((options, folder))
+            runs[row, seed] = options, folder
+        measured = {key: _recorded(run) for key, run in runs.items()}
+        missing = {
+            f"{row}, seed {seed}": (row, seed) for row, seed in runs if not measured[row, seed]
+        }
 
         workers = workers or min(os.cpu_count() or 1, MOST_WORKERS)
-        # A function of the user's cannot be sent to another process.
+        # A layer of the user's would not be registered in another process.
         if workers > 1 and not any(_has_code(options) for options in rows.values()):
-            outcomes = self._side_by_side(splits, runs, workers)
+            logger.info("Training %d runs, %d at a time.", len(missing), workers)
+            jobs = {name: (splits, False, runs[key]) for name, key in missing.items()}
+            outcomes = side_by_side(self._run, jobs, workers)
         else:
-            outcomes = (_resumed(run, partial(self._run, splits, progress)) for run in runs)
-        finished = []
-        for number, (name, measures) in enumerate(zip(names, outcomes, strict=True), 1):
-            logger.info("Done %d of %d: %s, seed %d", number, len(runs), name["row"], name["seed"])
-            finished.append({**name, **measures})
-        return Results.from_runs(finished, self.headline)
-
-    def _side_by_side(
-        self, splits: Splits, runs: Sequence[Run], workers: int
-    ) -> Iterator[Measures]:
-        logger.info("Training %d runs, %d at a time.", len(runs), workers)
-        elsewhere = partial(in_new_process, self._run, splits, False)
-        with ThreadPoolExecutor(workers) as threads:  # each only waits for its process
-            yield from threads.map(partial(_resumed, perform=elsewhere), runs)
+            outcomes = (self._run(splits, progress, runs[key]) for key in missing.values())
+        for number, (name, measures) in enumerate(zip(missing, outcomes, strict=True), 1):
+            logger.info("Done %d of %d: %s", number, len(missing), name)
+            measured[missing[name]] = measures
+        lines = [
+            {"row": row, "seed": seed, "model": folder, **measured[row, seed]}
+            for (row, seed), (_, folder) in runs.items()
+        ]
+        return Results.from_runs(lines, self.headline)
 
     def _run(self, splits: Splits, progress: bool, run: Run) -> Measures:
         options, folder = run
@@ -100,24 +98,26 @@ class Experiments:
             splits.train, splits.dev, out=folder, **{"progress": progress, **options}
         )
         started = time.perf_counter()
-        return {
+        measures = {
             **self.measure(splits.test, model),
             "dev score": max(logs["dev_score"] for logs in model.history),
             "parameters": model.model.count_params(),
             "training s": sum(logs["seconds"] for logs in model.history),
             "test s": time.perf_counter() - started,
         }
+        if folder:
+            write_text(folder.with_suffix(".json"), json.dumps(measures))
+        return measures
 
 
-def _resumed(run: Run, perform: Callable[[Run], Measures]) -> Measures:
+def _recorded(run: Run) -> Measures:
+    """What an earlier call measured, if anything."""
     options, folder = run
-    # Nothing tells us whether a layer or a model of the user's has changed since the last run.
+    # Nothing tells us whether a layer or a model of the user's has changed since then.
     if folder is None or _has_code(options) or options.get("start_from"):
-        return perform(run)
+        return {}
     record = folder.with_suffix(".json")
-    if not (record.exists() and folder.exists()):
-        write_text(record, json.dumps(perform(run)))
-    return json.loads(record.read_bytes())
+    return json.loads(record.read_bytes()) if record.exists() and folder.exists() else {}
 
 
 def _run_name(splits: Splits, row: str, options: Options) -> str:

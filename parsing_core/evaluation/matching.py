@@ -1,10 +1,11 @@
 """Precision, recall and F1 over arcs or chunks."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
+from typing import TypeVar
 
+T = TypeVar("T")
 # A measure that is a ratio of two sums, as the pair that each test sentence adds to them.
 Ratio = Sequence[Sequence[float]]
 Measures = dict[str, float | Ratio]
@@ -31,33 +32,11 @@ class Matches:
         return 200 * self.correct / max(self.gold + self.predicted, 1)
 
 
-def match(gold: Sequence[object], predicted: Sequence[object], fields: Sequence[str]) -> Matches:
-    """An item is correct if a gold one has the same values in all these fields."""
-    key = attrgetter(*fields)
-    return Matches(len(gold), len(predicted), len({*map(key, gold)} & {*map(key, predicted)}))
-
-
-def match_by(
-    group: str, gold: Sequence[object], predicted: Sequence[object], fields: Sequence[str]
-) -> dict[str, Matches]:
-    """The same for each value of the field `group`, the commonest first."""
-    groups: dict[str, tuple[list[object], list[object]]] = defaultdict(lambda: ([], []))
-    for side, items in enumerate((gold, predicted)):
-        for item in items:
-            groups[getattr(item, group)][side].append(item)
-    ordered = sorted(groups, key=lambda name: (-len(groups[name][0]), name))
-    return {name: match(*groups[name], fields) for name in ordered}
-
-
-def share_right_by(
-    group: str, gold: Sequence[object], predicted: Sequence[object], fields: Sequence[str]
-) -> dict[str, float]:
-    """The percentage of gold items that were found, for each value of their field `group`."""
-    key = attrgetter(*fields)
-    found = set(map(key, predicted))
-    totals = Counter(getattr(item, group) for item in gold)
-    right = Counter(getattr(item, group) for item in gold if key(item) in found)
-    return {name: 100 * right[name] / total for name, total in totals.most_common()}
+def count_matches(gold: Iterable[T], found: Iterable[T], right: Iterable[T]) -> dict[T, Matches]:
+    """Counts for each group, the commonest first. Each item is given as the name of its group."""
+    counts = Counter(gold), Counter(found), Counter(right)
+    groups = sorted({*counts[0], *counts[1]}, key=lambda group: (-counts[0][group], group))
+    return {group: Matches(*(count[group] for count in counts)) for group in groups}
 
 
 def as_dicts(groups: Mapping[str, Matches]) -> dict[str, dict[str, float]]:

@@ -1,50 +1,77 @@
-"""Call a function in a new Python process: to use another core, or to measure it alone."""
+"""Call a function in other processes: to use more cores, or to measure it alone."""
 
+import _thread
 import os
-import pickle
-import subprocess
-import sys
-import tempfile
-from collections.abc import Callable
-from pathlib import Path
+import signal
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import Pipe
+from queue import SimpleQueue
 from typing import Any, TypeVar
-
-from parsing_core.errors import InputError
 
 T = TypeVar("T")
 _THREAD_LIMITS = ("TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS", "OMP_NUM_THREADS")
+_busy = threading.Lock()  # in a worker, while it has a job
 
 
-def in_new_process(function: Callable[..., T], *arguments: Any) -> T:
-    """It gets one thread. Unlike `multiprocessing`, it does not run the user's script again."""
-    environment = {
-        **os.environ,
-        **dict.fromkeys(_THREAD_LIMITS, "1"),
-        "TF_FORCE_GPU_ALLOW_GROWTH": "true",  # or the first process would take a whole GPU
-        "PYTHONPATH": os.pathsep.join(sys.path),
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "call")
-        path.write_bytes(pickle.dumps((function, arguments)))
-        command = [sys.executable, "-P", "-m", __name__, str(path)]
-        child = subprocess.run(command, env=environment, capture_output=True)
-        if child.returncode:
-            last_words = child.stderr.decode(errors="replace")[-300:]
-            raise ChildProcessError(f"a worker ended with status {child.returncode}: {last_words}")
-        result = pickle.loads(path.read_bytes())
-    if isinstance(result, Exception):
-        raise result
-    return result
+def side_by_side(function: Callable[..., T], jobs: Mapping[str, tuple], count: int) -> Iterator[T]:
+    """The result for each named job's arguments, in order, from `count` one-thread processes."""
+    from loky import BrokenProcessPool
+
+    idle: SimpleQueue[Executor] = SimpleQueue()
+
+    def call(name: str) -> T:
+        worker = idle.get()
+        try:
+            return worker.submit(_job, function, *jobs[name]).result()
+        except BrokenProcessPool:
+            remedy = "if memory ran out, use fewer workers. Repeat the command to go on"
+            raise ChildProcessError(f"the worker for {name} was killed; {remedy}") from None
+        finally:
+            idle.put(worker)
+
+    with ThreadPoolExecutor(count) as threads, ExitStack() as workers:  # a thread only waits
+        for _ in range(count):
+            idle.put(workers.enter_context(_worker()))
+        yield from threads.map(call, jobs)
 
 
-def _serve(path: Path) -> None:
-    function, arguments = pickle.loads(path.read_bytes())
-    try:
-        result = function(*arguments)
-    except (InputError, OSError) as error:  # the user should see these as they are
-        result = error
-    path.write_bytes(pickle.dumps(result))
+@contextmanager
+def _worker() -> Iterator[Executor]:
+    """A pool of one, since a larger pool does not tell whose process was killed."""
+    from loky import ProcessPoolExecutor
+
+    warnings.filterwarnings("ignore", "A worker stopped")  # loky renews one that has grown large
+    lifeline, our_end = Pipe(duplex=False)
+    environment = dict.fromkeys(_THREAD_LIMITS, "1")
+    pool = ProcessPoolExecutor(1, initializer=_start, initargs=(lifeline,), env=environment)
+    with lifeline, pool, our_end:
+        yield pool
 
 
-if __name__ == "__main__":
-    _serve(Path(sys.argv[1]))
+def _start(lifeline: Any) -> None:
+    """Once the parent closes the line or dies, interrupt the job, let it clean up, and exit."""
+
+    def interrupt_once(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        if _busy.locked():
+            _thread.interrupt_main()
+            _busy.acquire(timeout=30)
+        os._exit(0)
+
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # TensorFlow's notices would come from each
+    signal.signal(signal.SIGINT, interrupt_once)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _job(function: Callable[..., T], *arguments: Any) -> T:
+    with _busy:
+        return function(*arguments)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from parsing_core.errors import InputError
 from parsing_core.files.office import opened
@@ -14,12 +14,20 @@ from parsing_core.files.text import TextFile
 
 HEADER_ROWS = 20  # titles and notes may stand above the header
 Row = tuple[int, list[str]]
-# A row that may be the header, and a reader of the rows below, which takes the wanted columns.
-Header = tuple[list[str], Callable[[list[int]], Iterator[Row]]]
-Sheets = dict[str, Iterator[Header]]  # by title
 Sheet = Any  # openpyxl does not name this type publicly
-_ESCAPED_CHARACTER = re.compile(r"_x00([01][0-9A-F]|5F)_")
+_ESCAPED_CHARACTER = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _ZEROS_AND_TEXT = re.compile(r'[-0]|\\.|"[^"]*"')
+
+
+class Header(NamedTuple):
+    """A row that may be the header."""
+
+    number: int
+    cells: list[str]
+    rows_below: Callable[[list[int]], Iterator[Row]]  # it takes the places of the wanted columns
+
+
+Sheets = dict[str, Iterator[Header]]  # by title
 
 
 class NotInTable(InputError):
@@ -35,6 +43,9 @@ def sheets(file: TextFile) -> Iterator[Sheets]:
         opened(file.path),
         closing(openpyxl.load_workbook(file.path, read_only=True, data_only=True)) as workbook,
     ):
+        if not workbook.worksheets:
+            remedy = "save it as an Excel Workbook, and not as Strict Open XML"
+            raise InputError(f"{file} has no sheet that can be read; {remedy}")
         wanted = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
         if file.sheet:
             wanted = [sheet for sheet in workbook.worksheets if sheet.title == file.sheet]
@@ -46,7 +57,7 @@ def sheets(file: TextFile) -> Iterator[Sheets]:
 def _possible_headers(file: TextFile, sheet: Sheet) -> Iterator[Header]:
     sheet.reset_dimensions()  # some programs state too small a size
     for number, row in enumerate(islice(sheet.rows, HEADER_ROWS), 1):
-        yield [_shown(cell) for cell in row], partial(_rows_below, file, sheet, number)
+        yield Header(number, [*map(_shown, row)], partial(_rows_below, file, sheet, number))
 
 
 def _rows_below(file: TextFile, sheet: Sheet, header: int, places: Sequence[int]) -> Iterator[Row]:
@@ -93,7 +104,8 @@ def _merged_and_uncalculated(sheet: Sheet) -> tuple[dict, set]:
 def _shown(cell: Any) -> str:
     value = cell.value
     if isinstance(value, str):
-        return _ESCAPED_CHARACTER.sub(lambda code: chr(int(code[1], 16)), value)
+        text = _ESCAPED_CHARACTER.sub(lambda code: chr(int(code[1], 16)), value)
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # an emoji is two
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return str(value.date())
     if type(value) in (int, float) and value % 1 == 0:

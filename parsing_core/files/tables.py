@@ -3,7 +3,7 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import chain, islice, pairwise
@@ -32,29 +32,34 @@ def read_texts(
 
 
 def read_columns(
-    file: TextFile, names: Sequence[str], optional: Sequence[str] = ()
+    file: TextFile,
+    names: Sequence[str],
+    optional: Mapping[str, str] = {},
+    check_header: Callable[[list[str]], None] = lambda header: None,
 ) -> Iterator[Row]:
     """The line or row number and the named cells of every row below the header, even if blank.
 
-    The cells of those `optional` columns that the table has come last.
+    The `optional` columns come last, each with its default if the table lacks it.
     """
     with _sheets(file) as sheets:
-        header, rows_below = _find_header(file, sheets, names)
+        _, header, rows_below = _find_header(file, sheets, names)
         folded = [_fold(cell) for cell in header]
-        wanted = [_fold(name) for name in (*names, *optional) if _fold(name) in folded]
-        if any(folded.count(name) > 1 for name in wanted):
-            raise InputError(f"{file} has a column of {list(names)} twice; rename one")
-        places = [folded.index(name) for name in wanted]
-        for number, cells in rows_below(places):
+        check_header(folded)
+        wanted = [_fold(name) for name in (*names, *optional)]
+        if twice := [name for name in wanted if folded.count(name) > 1]:
+            raise InputError(f"{file} has the column {twice[0]!r} twice; rename one")
+        places = {name: folded.index(name) for name in wanted if name in folded}
+        for number, cells in rows_below(list(places.values())):
             if len(header) > 1 and cells == header:  # joined files repeat it
                 cells = []
-            yield number, [cells[place] if place < len(cells) else "" for place in places]
+            cells += [""] * (len(header) - len(cells))
+            yield number, [cells[places[n]] if n in places else optional[n] for n in wanted]
 
 
 def refuse_table(file: TextFile) -> None:
     """A table read as prose would mix ids and dates into the sentences."""
     with _sheets(file) as sheets:
-        columns = _listing([header for headers in sheets.values() for header, _ in headers])
+        columns = _listing([header.cells for headers in sheets.values() for header in headers])
     raise InputError(f"{file} is a table, so name its text column with --column; {columns}")
 
 
@@ -66,12 +71,17 @@ def _sheets(file: TextFile) -> AbstractContextManager[Sheets]:
 
 def _find_header(file: TextFile, sheets: Sheets, names: Sequence[str]) -> Header:
     found, seen = {}, []
-    for title, headers in sheets.items():
-        for header, rows_below in headers:
-            seen.append(header)
-            if {*map(_fold, names)} <= {*map(_fold, header)}:
-                found[title] = header, rows_below
-                break
+    for title, possible in sheets.items():
+        headers = list(possible)
+        seen += [header.cells for header in headers]
+        fitting = [h for h in headers if {*map(_fold, names)} <= {*map(_fold, h.cells)}]
+        if not fitting:
+            continue
+        found[title] = first = fitting[0]
+        for other in fitting:  # a title may be worded as the column is
+            if other.number > first.number and _filled(other.cells) > _filled(first.cells):
+                problem = f"has {names[0]!r} in both row {first.number} and row {other.number}"
+                raise InputError(f"{file} {problem}; delete the one that is not the header")
     if len(found) > 1:
         problem = f"has a column {names[0]!r} on several sheets ({', '.join(found)})"
         raise InputError(f"{file} {problem}; pick one with --sheet")
@@ -84,8 +94,12 @@ def _find_header(file: TextFile, sheets: Sheets, names: Sequence[str]) -> Header
     return found.popitem()[1]
 
 
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
 def _listing(seen: list[list[str]]) -> str:
-    header = max(seen, key=lambda cells: sum(map(bool, cells)), default=[])
+    header = max(seen, key=_filled, default=[])
     return "its columns are: " + (", ".join(cell[:40] for cell in header if cell) or "none")
 
 
@@ -97,11 +111,15 @@ def _possible_headers(file: TextFile) -> Iterator[Header]:
     """Each opening line, under each separator, with the rows below it."""
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     lines = file.lines()
-    for number, line in enumerate(islice(lines, HEADER_ROWS), 1):
+    opening = list(islice(lines, HEADER_ROWS))
+    for number, line in enumerate(opening, 1):
         usual = "," if file.suffix == ".csv" else "\t"
         for separator in [s for s in "\t,;|" if s in line] or [usual]:
             header = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-            yield header, partial(_rows, file, lines, number, separator, len(header))
+            below = chain(opening[number:], lines)
+            yield Header(
+                number, header, partial(_rows, file, below, number, separator, len(header))
+            )
 
 
 def _rows(

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from parsing_core.errors import InputError
 from parsing_core.files.office import check_size, opened
 from parsing_core.files.text import PathLike
 
 MAX_TEXT_BYTES = 200_000_000  # without pictures; a Word file is read whole, unlike a sheet
-_UNSEEN = """
-    //w:del[*] | //w:moveFrom[*] | //w:tr[w:trPr/w:del]
-    | //w:r[w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]]
-    | //w:sdt[w:sdtPr/w:showingPlcHdr] | //w:rt | //w:tabs | //*[local-name()='Fallback']
+_ON = "not(@w:val='0' or @w:val='false' or @w:val='off')"
+_UNSEEN = f"""
+    //w:del[*] | //w:moveFrom[*] | //w:tr[w:trPr/w:del] | //w:r[w:rPr/w:vanish[{_ON}]]
+    | //w:sdt[w:sdtPr/w:showingPlcHdr[{_ON}]] | //w:rt | //w:tabs | //*[local-name()='Fallback']
 """  # deleted text; hidden text; a form's prompts, ruby, tab stops and a text box's second copy
+_STYLE_NAMES = ".//w:p[.//w:t]/w:pPr/w:pStyle/@w:val | .//w:r[w:t]/w:rPr/w:rStyle/@w:val"
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -26,12 +28,22 @@ def word_text(path: PathLike) -> str:
         trees = {
             name[1]: _without_unseen(etree.fromstring(archive.read(part)))
             for part in parts
-            if (name := re.fullmatch(r"word/(document|footnote|endnote)\w*\.xml", part.filename))
+            if (
+                name := re.fullmatch(
+                    r"word/(document|footnote|endnote|style)s?\d*\.xml", part.filename
+                )
+            )
         }
         shown = [body := trees["document"]]
         for kind in ("footnote", "endnote"):
             cited = {_id(mark) for mark in body.iter(f"{{*}}{kind}Reference")}
             shown += [note for note in trees.get(kind, ()) if _id(note) in cited]
+        if _find(body, "//w:altChunk"):
+            raise InputError(f"{path} embeds another document; open it in Word, and save it again")
+        used = {name for part in shown for name in _find(part, _STYLE_NAMES)}
+        if "style" in trees and (hiding := used & _hiding_styles(trees["style"])):
+            remedy = "delete that text, or make the style visible"
+            raise InputError(f"{path} has text that the style {min(hiding)!r} hides; {remedy}")
         return "".join(piece for part in shown for piece in _pieces(part))
 
 
@@ -39,8 +51,22 @@ def _id(node: Any) -> str:
     return node.xpath("string(@*[local-name()='id'])")
 
 
+def _find(node: Any, xpath: str) -> Any:
+    return node.xpath(xpath, namespaces={"w": node.nsmap[node.prefix]})
+
+
+def _hiding_styles(styles: Any) -> set[str]:
+    """Those that hide their text, or are based on one that does."""
+    hiding = _find(styles, f"w:style[w:rPr/w:vanish[{_ON}]]/@w:styleId")
+    heirs = _find(styles, "w:style[w:basedOn and not(w:rPr/w:vanish)]")
+    bases = {_find(s, "string(@w:styleId)"): _find(s, "string(w:basedOn/@w:val)") for s in heirs}
+    for name in hiding:  # grows by their heirs
+        hiding += [heir for heir, base in bases.items() if base == name and heir not in hiding]
+    return set(hiding)
+
+
 def _without_unseen(root: Any) -> Any:
-    for node in root.xpath(_UNSEEN, namespaces={"w": root.nsmap[root.prefix]}):
+    for node in _find(root, _UNSEEN):
         node.getparent().remove(node)
     return root
 

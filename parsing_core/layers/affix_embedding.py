@@ -3,7 +3,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from parsing_core.layers.base import Shape, Tensor, config_with
+from parsing_core.layers.base import Shape, Tensor
 from parsing_core.layers.rare_dropout import RareDropout
 from parsing_core.vocabulary import PADDING
 
@@ -25,7 +25,6 @@ class AffixEmbedding(keras.layers.Layer):
 
     Call arguments:
         ids: Integers, (sentences, words, features).
-        training: Whether to drop.
 
     Returns:
         (sentences, words, units)
@@ -46,8 +45,7 @@ class AffixEmbedding(keras.layers.Layer):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.rows, self.width, self.units, self.dropout = rows, width, units, dropout
-        self.rare_dropout, self.mask_zero = rare_dropout, mask_zero
+        self.rows, self.width, self.units, self.mask_zero = rows, width, units, mask_zero
         self.project = keras.layers.Dense(units, dtype=self.dtype_policy)
         self.normalize = keras.layers.LayerNormalization(dtype=self.dtype_policy)
         self.forget_rare = RareDropout(rows, rare_dropout)
@@ -83,6 +81,3 @@ class AffixEmbedding(keras.layers.Layer):
     def save_own_variables(self, store: Any) -> None:
         table = ops.convert_to_numpy(self.table)
         store["0"] = table.astype("float16") if (table.astype("float16") == table).all() else table
-
-    def get_config(self) -> dict[str, Any]:
-        return config_with(self, "rows", "width", "units", "dropout", "rare_dropout", "mask_zero")

@@ -1,13 +1,12 @@
-"""What every layer here shares."""
+"""What every layer here shares. Keras itself saves a layer's arguments, if they are plain."""
 
-from collections.abc import Callable
 from typing import Any
 
 import keras
+from keras import ops
 
 Tensor = Any  # each backend has a tensor type of its own
 Shape = tuple[int | None, ...]
-LayerMaker = Callable[..., keras.layers.Layer] | None  # makes a user's own layer, if there is one
 BLOCKED = -1e4  # the score of a forbidden choice: finite, so that a padded row gives no NaN
 
 
@@ -30,12 +29,6 @@ def named(layer: keras.layers.Layer, name: str) -> keras.layers.Layer:
     return layer
 
 
-def config_with(layer: keras.layers.Layer, *arguments: str) -> dict[str, Any]:
-    """A layer's config: Keras's own entries, and these constructor arguments."""
-    own = {name: getattr(layer, name) for name in arguments}
-    return {**keras.layers.Layer.get_config(layer), **own}
-
-
 def passing_mask(layer: keras.layers.Layer) -> keras.layers.Layer:
     """Have one of Keras's recurrent layers hand its mask on. Other layers are left alone.
 
@@ -47,3 +40,14 @@ def passing_mask(layer: keras.layers.Layer) -> keras.layers.Layer:
     if isinstance(layer, keras.layers.Bidirectional | keras.layers.RNN):
         layer.supports_masking = True
     return layer
+
+
+def words_at(words: Tensor, positions: Tensor) -> Tensor:
+    """words (B, N, E) at positions (B, T) -> (B, T, E). A negative position gives zeros.
+
+    A product with one-hot rows, not a gather: it gives those zeros, its gradient is one more
+    product where a gather's is a scatter, and it exports with every size left open.
+    """
+    everywhere = ops.arange(ops.shape(words)[1], dtype="int32")
+    chosen = ops.equal(ops.expand_dims(ops.cast(positions, "int32"), -1), everywhere)  # (B, T, N)
+    return ops.matmul(ops.cast(chosen, words.dtype), words)

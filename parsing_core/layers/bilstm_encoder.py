@@ -2,7 +2,7 @@ from typing import Any
 
 import keras
 
-from parsing_core.layers.base import Shape, Tensor, config_with, passing_mask
+from parsing_core.layers.base import Shape, Tensor, passing_mask
 
 
 @keras.saving.register_keras_serializable(package="parsing_core")
@@ -20,7 +20,6 @@ class BiLSTMEncoder(keras.layers.Layer):
     Call arguments:
         words: (sentences, words, features).
         mask: Booleans, (sentences, words), for padding on the right. It passes through.
-        training: Whether to drop.
 
     Returns:
         (sentences, words, 2 * units)
@@ -67,6 +66,3 @@ class BiLSTMEncoder(keras.layers.Layer):
 
     def compute_output_shape(self, words_shape: Shape) -> Shape:
         return (*words_shape[:-1], 2 * self.units)
-
-    def get_config(self) -> dict[str, Any]:
-        return config_with(self, "units", "depth", "dropout", "residual")

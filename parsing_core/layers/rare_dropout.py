@@ -3,7 +3,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from parsing_core.layers.base import Tensor, config_with
+from parsing_core.layers.base import Tensor
 from parsing_core.vocabulary import UNKNOWN
 
 SHRINK = 64  # the most by which a word's vocabulary is made smaller
@@ -24,7 +24,6 @@ class RareDropout(keras.layers.Layer):
 
     Call arguments:
         ids: Integers, (sentences, words, ...).
-        training: Whether to drop.
 
     Returns:
         The same shape, with some ids made unknown (1).
@@ -51,6 +50,3 @@ class RareDropout(keras.layers.Layer):
 
     def compute_output_spec(self, ids: Tensor) -> Tensor:
         return keras.KerasTensor(ids.shape, "int32")
-
-    def get_config(self) -> dict[str, Any]:
-        return config_with(self, "rows", "rate")

@@ -1,53 +1,114 @@
-"""What a parser and a chunker share: a method, its network, and the batching between them."""
+"""What a parser and a chunker share: batches, a network, and the method of their preset."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence, Sized
-from itertools import chain, islice
-from typing import TYPE_CHECKING, Generic, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from parsing_core.batching import Arrays, WordRows, by_length, windows
-from parsing_core.checks import check_length, checked_texts
+from parsing_core.batching import Arrays, Example, WordRows, by_length, collate, in_groups, windows
+from parsing_core.checks import MAX_SENTENCE_WORDS, checked_texts
+from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
 from parsing_core.runtime import saving
-from parsing_core.runtime.method import Method
-from parsing_core.runtime.network import Network
+from parsing_core.runtime.network import Network, whole
+from parsing_core.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     import keras
 
 S = TypeVar("S", bound=Sized)  # either package's Sentence
+Losses = Mapping[str, tuple["keras.losses.Loss", float]]  # each output's loss and its weight
+LayerMaker = Callable[..., "keras.layers.Layer"] | None  # makes a user's own layer, if there is one
+
+
+class OwnLayers(NamedTuple):
+    word_layer: LayerMaker = None
+    encoder: LayerMaker = None
+    attention: LayerMaker = None
+
+
+class Method(ABC, Generic[S]):
+    """What sets `paper` and `best` apart: the network, and what it is trained to give.
+
+    Each is in its preset's decoding.py, which imports Keras only to build or to train.
+    """
+
+    @abstractmethod
+    def build(self, training_inputs: Arrays, own: OwnLayers) -> keras.Model: ...
+
+    @abstractmethod
+    def losses(self, model: keras.Model) -> Losses: ...
+
+    @abstractmethod
+    def targets(self, sentences: Sequence[S]) -> Arrays:
+        """The gold analysis as ids, with a row for each word."""
+
+    @abstractmethod
+    def decode(self, network: Network, batch: Arrays) -> Mapping[str, Any]:
+        """Run the network, and give what its scores choose for each word."""
+
+    def force(self, inputs: Arrays, targets: Arrays) -> Example:
+        """A batch as the network trains on it. Teacher forcing shows it part of the answer."""
+        return inputs, targets
+
+    def parts(self, model: keras.Model) -> dict[str, keras.Model]:
+        """The models that decoding runs. They share `model`'s weights."""
+        return whole(model)
+
+    def example(self, sentence: S, features: Arrays) -> Example:
+        """What the network trains on for one sentence, whose ids are `features`."""
+        inputs, targets = self.force(collate([features]), collate([self.targets([sentence])]))
+        return (
+            {name: array[0] for name, array in inputs.items()},
+            {name: array[0] for name, array in targets.items()},
+        )
 
 
 class Analyser(ABC, Generic[S]):
-    """Get one from `load` or `train`. It can be shared by threads, and pickled for workers."""
+    """A `Parser` or a `Chunker`."""
 
+    package: str  # the one that opens its saved folder
     window_words: int  # sorted by length together; this bounds the memory used
     batch_words: int
     network: Network  # set by `load` or `train`
 
-    def __init__(self, method: Method[S]) -> None:
-        self.method = method
+    def __init__(self, settings: Any) -> None:
+        self.settings = settings
         self.history: list[dict[str, float]] = []  # each epoch's logs, after `train`
 
     @property
     def model(self) -> keras.Model:
+        """Once its weights are changed, they are what runs and what is saved."""
         return self.network.model
 
+    @property
     @abstractmethod
-    def split(self, text: str) -> Iterator[S]:
-        """The sentences of running text, not yet analysed."""
+    def vocabularies(self) -> dict[str, Vocabulary]:
+        """Every table of strings, both the inputs' and the outputs'."""
 
+    @abstractmethod
+    def learn(self, sentences: Sequence[S]) -> None:
+        """Add the training sentences' strings to the vocabularies."""
+
+    @abstractmethod
+    def encode(self, sentences: Sequence[S]) -> Arrays:
+        """The network's inputs, with a row for each word."""
+
+    @abstractmethod
+    def annotate(self, batch: Arrays, sentences: Sequence[S]) -> None:
+        """Decode a batch of inputs, and write the result into its sentences."""
+
+    @abstractmethod
     def split_texts(self, texts: Iterable[str]) -> Iterator[list[S]]:
-        return (list(self.split(text)) for text in texts)
+        """The sentences of each running text, not yet analysed."""
 
     @abstractmethod
     def description(self) -> saving.Description:
         """All that is saved beside the network, as plain values."""
 
-    def calibrate(self, dev: Sequence[S]) -> None:  # noqa: B027
-        """Called after training, with sentences that the network has not learnt."""
+    def split(self, text: str) -> Iterator[S]:
+        return iter(next(self.split_texts([text])))
 
     def save(self, folder: PathLike) -> None:
         saving.save(folder, self.description(), self.network)
@@ -56,20 +117,28 @@ class Analyser(ABC, Generic[S]):
         """The same sentences, lazily and in order, with the analysis written into them."""
         for window in windows(map(check_length, sentences), len, self.window_words):
             for batch, members in self.batches(window):
-                self.method.annotate(self.network, batch, members)
+                self.annotate(batch, members)
             yield from window
 
     def analyse_texts(self, texts: Iterable[object]) -> Iterator[list[S]]:
         """Analyse many texts in shared batches, and give each text its own sentences back."""
         split_texts = self.split_texts(checked_texts(texts))
-        for window in windows(split_texts, lambda text: sum(map(len, text)), self.window_words):
-            results = self.analyse(chain.from_iterable(window))
-            for sentences in window:
-                yield list(islice(results, len(sentences)))
+        return in_groups(self.analyse, split_texts, len, self.window_words)
 
     def batches(self, sentences: Sequence[S]) -> Iterator[tuple[Arrays, list[S]]]:
         """Inputs for the network, each with the sentences that it holds."""
         lengths = [len(sentence) for sentence in sentences]
-        rows = WordRows(self.method.encode(sentences), lengths)
+        rows = WordRows(self.encode(sentences), lengths)
         for indices in by_length(lengths, self.batch_words, self.network.takes_padding):
             yield rows.batch(indices), [sentences[index] for index in indices]
+
+
+def check_length(sentence: S) -> S:
+    if not 0 < len(sentence) <= MAX_SENTENCE_WORDS:
+        source = getattr(sentence, "source", "")
+        where = f"{source}: " if source else ""
+        raise InputError(
+            f"{where}a sentence has {len(sentence):,} words, and must have 1 to "
+            f"{MAX_SENTENCE_WORDS:,}; mark where sentences end, or read it with --input text"
+        )
+    return sentence

@@ -1,123 +1,190 @@
-"""A trained network, in memory or in a model folder. Keras is imported only if it is needed."""
+"""A trained network, and its two engines: Keras, and ONNX Runtime on the network's export."""
 
-from __future__ import annotations
-
-import hashlib
 import importlib
 import io
 import json
-import logging
+import os
 import tempfile
+import threading
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from parsing_core.batching import Arrays
 from parsing_core.errors import InputError
-from parsing_core.runtime.engines import Engine, KerasEngine, OnnxEngine
-
-if TYPE_CHECKING:
-    import keras
 
 KERAS_FILE = "network.keras"
 WHOLE = "network"
 # A network runs whole or, if it is called anew at every step, as three parts.
 EXPORT_FILES = {f"{part}.onnx": part for part in (WHOLE, "encoder", "step", "labeller")}
-logger = logging.getLogger(__name__)
+Model = Any  # a keras.Model; naming its class would import Keras
+Parts = Callable[[Model], dict[str, Model]]
+
+
+def require_keras() -> None:
+    """Call this before importing Keras, which parsing and chunking do without."""
+    backend = os.environ.get("KERAS_BACKEND", "tensorflow")
+    if not (find_spec("keras") and find_spec(backend)):
+        raise InputError(
+            f"training or opening a Keras model needs keras and {backend}, and one is missing; "
+            "install it with pip. TensorFlow has no build for Intel Macs or Windows on Arm, so "
+            "there, train on Colab or another machine, and copy the model folder back"
+        )
+    # Otherwise the first process takes nearly all of a GPU's memory, and leaves workers none.
+    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+
+def whole(model: Model) -> dict[str, Model]:
+    return {WHOLE: model}
+
+
+class KerasEngine:
+    _lock = threading.Lock()  # Keras keeps per-model state while it predicts
+
+    def __init__(self, model: Model) -> None:
+        import keras
+
+        self._inputs = list(model.input)
+        self._to_device = keras.ops.convert_to_tensor
+        self._sent: dict[str, tuple[NDArray, Any]] = {}
+        self._predict = model.predict_on_batch
+        if keras.backend.backend() == "tensorflow":
+            import tensorflow as tf
+
+            # One trace with open shapes, where `predict_on_batch` would make several.
+            signature = [tensor_specs(model)]
+            self._predict = tf.function(model.call, input_signature=signature, autograph=False)
+
+    def __call__(self, inputs: Arrays) -> Arrays:
+        with self._lock:
+            scores = self._predict({name: self._input(name, inputs[name]) for name in self._inputs})
+        return {name: np.array(array, np.float32) for name, array in scores.items()}
+
+    def _input(self, name: str, array: NDArray) -> Any:
+        """A read-only array, as the encoded words are at every step, goes to a GPU only once."""
+        if array.flags.writeable:
+            return array
+        if name not in self._sent or self._sent[name][0] is not array:
+            self._sent[name] = array, self._to_device(array)
+        return self._sent[name][1]
+
+
+def tensor_specs(model: Model) -> dict[str, Any]:
+    """The model's inputs as TensorFlow describes them."""
+    import tensorflow as tf
+
+    return {name: tf.TensorSpec(t.shape, t.dtype, name) for name, t in model.input.items()}
+
+
+class OnnxEngine:
+    """The export has no mask, as only an unmasked LSTM becomes ONNX's fast fused operator."""
+
+    def __init__(self, export: bytes, threads: int) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it would report to its makers
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        options.enable_mem_pattern = False  # it keeps a plan for every shape that it has seen
+        self._session = onnxruntime.InferenceSession(export, options, ["CPUExecutionProvider"])
+        self._session._model_bytes = None  # a second copy, kept only for changing providers
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        self._outputs = [node.name for node in self._session.get_outputs()]
+
+    def __call__(self, inputs: Arrays) -> Arrays:
+        scores = self._session.run(None, {name: inputs[name] for name in self._inputs})
+        return dict(zip(self._outputs, scores, strict=True))
 
 
 class Network:
-    """A Keras model held in memory. `module` names the module that built it."""
+    """A new Keras `model`, or the `files` of a saved one.
 
-    threads = 1
-    takes_padding = True
+    A saved network runs on its export until its weights are changed, and on Keras after that.
+    """
 
-    def __init__(self, model: keras.Model, module: str) -> None:
-        self.model = model
-        self.module = module
+    def __init__(
+        self,
+        package: str,
+        parts: Parts = whole,
+        files: Mapping[str, bytes] | None = None,
+        threads: int = 1,
+        model: Model | None = None,
+    ) -> None:
+        self.package, self.parts, self.threads = package, parts, threads
+        self.saved_files = files or {}
+        self._model = model
+        self._saved_weights: list[NDArray] = []  # as they were when the Keras file was opened
+        self._exports = {
+            part: OnnxEngine(self.saved_files[name], threads)
+            for name, part in EXPORT_FILES.items()
+            if name in self.saved_files
+        }
 
     @property
-    def package(self) -> str:
-        return self.module.partition(".")[0]
+    def model(self) -> Model:
+        if self._model is None:
+            model = _open(self.saved_files[KERAS_FILE], self.package)
+            self._saved_weights, self._model = model.get_weights(), model
+        return self._model
+
+    @property
+    def takes_padding(self) -> bool:
+        self._drop_outdated_files()
+        return not self._exports
 
     def run(self, inputs: Arrays, part: str = WHOLE) -> Arrays:
-        return self._engines[part](inputs)
+        if part in (WHOLE, "encoder"):  # once for each batch
+            self._drop_outdated_files()
+        return (self._exports or self._keras_engines)[part](inputs)
+
+    def files(self) -> dict[str, bytes]:
+        """The Keras file as the weights are now, and any export that still fits them."""
+        self._drop_outdated_files()
+        return dict(self.saved_files) or {KERAS_FILE: _keras_file(self.model)}
+
+    def _drop_outdated_files(self) -> None:
+        saved = self._saved_weights
+        if saved and not all(map(np.array_equal, saved, self.model.get_weights())):
+            self.saved_files, self._exports, self._saved_weights = {}, {}, []
 
     @cached_property
-    def _engines(self) -> Mapping[str, Engine]:
-        return {name: KerasEngine(model) for name, model in self._parts().items()}
-
-    def _parts(self) -> dict[str, keras.Model]:
-        module = importlib.import_module(self.module)
-        return module.parts(self.model) if hasattr(module, "parts") else {WHOLE: self.model}
-
-    def files(self, export: bool) -> dict[str, bytes]:
-        """The contents of the files that hold this network."""
-        with tempfile.TemporaryDirectory() as folder:
-            self.model.save(Path(folder, KERAS_FILE))
-            files = {KERAS_FILE: _for_older_keras(Path(folder, KERAS_FILE))}
-        return files | self._exports() if export else files
-
-    def _exports(self) -> dict[str, bytes]:
-        try:
-            from parsing_core.runtime.export import to_onnx
-
-            exports = {f"{name}.onnx": to_onnx(model) for name, model in self._parts().items()}
-            for export in exports.values():
-                OnnxEngine(export, threads=1)  # fails on an operator that ONNX lacks
-            return exports
-        except Exception:  # no exporter, another backend, or a layer that cannot be traced
-            logger.warning("This model could not be exported to ONNX, so it will run on Keras.")
-            logger.debug("The exporter's error:", exc_info=True)
-            return {}
+    def _keras_engines(self) -> dict[str, KerasEngine]:
+        return {name: KerasEngine(part) for name, part in self.parts(self.model).items()}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The weights travel too, as a worker on another machine cannot see our folder.
-        return _received, (self.files(export=False), self.module, self.threads)
+        return Network, (self.package, self.parts, self.files(), self.threads)
 
 
-class SavedNetwork(Network):
-    """A network in a folder. It runs on its export if it has one."""
+def _open(content: bytes, package: str) -> Model:
+    require_keras()
+    import keras
 
-    def __init__(self, folder: Path, checksums: dict[str, str], module: str, threads: int) -> None:
-        self.folder, self.checksums = folder, checksums
-        self.module, self.threads = module, threads
-        exported = {
-            part: OnnxEngine(self._read(name), threads)
-            for name, part in EXPORT_FILES.items()
-            if name in checksums
-        }
-        if exported:
-            self._engines, self.takes_padding = exported, False
-
-    @cached_property
-    def model(self) -> keras.Model:  # type: ignore[override]
-        self._read(KERAS_FILE)
-        import keras
-
-        importlib.import_module(f"{self.package}.layers")  # registers the layers
+    importlib.import_module(f"{package}.layers")  # registers the layers
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, KERAS_FILE).write_bytes(content)
         try:
-            return keras.saving.load_model(self.folder / KERAS_FILE, compile=False, safe_mode=True)
+            return keras.saving.load_model(Path(folder, KERAS_FILE), compile=False, safe_mode=True)
         except (TypeError, ValueError) as error:
             raise InputError(
-                f"Keras cannot open {self.folder / KERAS_FILE}. If it has a layer of your own, "
+                f"Keras cannot open this model's {KERAS_FILE}. If it has a layer of your own, "
                 "define that class first, under @keras.saving.register_keras_serializable(). "
                 f"Keras says: {str(error).rpartition('Exception encountered: ')[2][:300]}"
             ) from error
 
-    def files(self, export: bool) -> dict[str, bytes]:
-        names = [name for name in (KERAS_FILE, *EXPORT_FILES) if name in self.checksums]
-        files = {name: self._read(name) for name in names}
-        return files | self._exports() if export and names == [KERAS_FILE] else files
 
-    def _read(self, name: str) -> bytes:
-        path = self.folder / name
-        content = path.read_bytes() if path.is_file() else b""
-        if checksum(content) != self.checksums.get(name):
-            raise InputError(f"{path} is missing or damaged; copy the model folder again")
-        return content
+def _keras_file(model: Model) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        model.save(Path(folder, KERAS_FILE))
+        return _for_older_keras(Path(folder, KERAS_FILE))
 
 
 def _for_older_keras(path: Path) -> bytes:
@@ -136,17 +203,3 @@ def _for_older_keras(path: Path) -> bytes:
                 content = json.dumps(json.loads(content, object_hook=trimmed)).encode()
             target.writestr(name, content)
     return result.getvalue()
-
-
-def checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _received(files: dict[str, bytes], module: str, threads: int) -> SavedNetwork:
-    folder = tempfile.TemporaryDirectory()
-    for name, content in files.items():
-        Path(folder.name, name).write_bytes(content)
-    checksums = {name: checksum(content) for name, content in files.items()}
-    network = SavedNetwork(Path(folder.name), checksums, module, threads)
-    vars(network)["temporary_folder"] = folder  # removed when the network is
-    return network

@@ -1,9 +1,10 @@
 """Model folders: settings and vocabularies as JSON, beside the network's files. No pickle."""
 
+import hashlib
 import json
 import logging
 import shutil
-from dataclasses import dataclass
+from collections import UserDict
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -11,29 +12,41 @@ from typing import Any
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
 from parsing_core.files.writing import naming_faults, scratch_path
-from parsing_core.runtime.network import EXPORT_FILES, KERAS_FILE, Network, SavedNetwork, checksum
+from parsing_core.runtime.network import (
+    EXPORT_FILES,
+    KERAS_FILE,
+    Model,
+    Network,
+    OnnxEngine,
+    tensor_specs,
+)
 
-FORMAT_VERSION = 2  # it only adds to format 1: what is missing there takes its default
+FORMAT_VERSION = 3  # each only adds fields: what an older one lacks takes its default
 DESCRIPTION_FILE = "model.json"
 MODEL_FILES = {DESCRIPTION_FILE, KERAS_FILE, *EXPORT_FILES}
 Description = dict[str, Any]
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class SavedModel:
-    description: Description
-    folder: Path
-    checksums: dict[str, str]
+class SavedFiles(UserDict):
+    """A network's files in a folder. Each is read and checked only when it is needed."""
 
-    def network(self, module: str, threads: int) -> SavedNetwork:
-        return SavedNetwork(self.folder, self.checksums, module, threads)
+    def __init__(self, folder: Path, checksums: dict[str, str]) -> None:
+        super().__init__({name: checksums[name] for name in checksums if name in MODEL_FILES})
+        self.folder = folder
+
+    def __getitem__(self, name: str) -> bytes:
+        path = self.folder / name
+        content = path.read_bytes() if path.is_file() else b""
+        if _checksum(content) != self.data.get(name):
+            raise InputError(f"{path} is missing or damaged; copy the model folder again")
+        return content
 
 
 def check_destination(folder: PathLike, base: Network | None = None) -> None:
     """A model may replace only an empty folder, or a model other than the one it starts from."""
-    path = Path(folder)
-    if isinstance(base, SavedNetwork) and base.folder.resolve() == path.resolve():
+    path, start = Path(folder), base.saved_files if base else None
+    if isinstance(start, SavedFiles) and start.folder.resolve() == path.resolve():
         problem = "is the model to start from, and would be lost"
         raise InputError(f"{folder} {problem}; name a new folder")
     if not next(p for p in (path, *path.absolute().parents) if p.exists()).is_dir():
@@ -48,11 +61,13 @@ def check_destination(folder: PathLike, base: Network | None = None) -> None:
 def save(folder: PathLike, description: Description, network: Network) -> None:
     """Write the folder whole or not at all."""
     check_destination(folder)
-    files = network.files(export=True)
+    files = network.files()
+    if list(files) == [KERAS_FILE]:
+        files |= _exports(network)
     header = {
         "format": FORMAT_VERSION,
         "package": network.package,
-        "files": {name: checksum(content) for name, content in files.items()},
+        "files": {name: _checksum(content) for name, content in files.items()},
         "checksum": _description_checksum(description),
     }
     files[DESCRIPTION_FILE] = json.dumps(
@@ -80,7 +95,7 @@ def shipped_models(package: str) -> dict[str, Path]:
     return {path.parent.name: path.parent for path in sorted(root.glob(f"*/{DESCRIPTION_FILE}"))}
 
 
-def load(model: PathLike, package: str) -> SavedModel:
+def load(model: PathLike, package: str) -> tuple[Description, SavedFiles]:
     """Open a shipped model by name, or a folder."""
     shipped = shipped_models(package)
     folder = shipped[model] if isinstance(model, str) and model in shipped else Path(model)
@@ -102,8 +117,72 @@ def load(model: PathLike, package: str) -> SavedModel:
         raise InputError(f"{model} was saved by a newer version; upgrade this package to open it")
     if owner != package:
         raise InputError(f"{model} is a model for {owner}; open it with that package")
-    return SavedModel(saved["model"], folder.absolute(), checksums)
+    return saved["model"], SavedFiles(folder.absolute(), checksums)
 
 
 def _description_checksum(description: Description) -> str:
-    return checksum(json.dumps(description).encode())
+    return _checksum(json.dumps(description).encode())
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _exports(network: Network) -> dict[str, bytes]:
+    """The network as ONNX files, on which it is served without TensorFlow."""
+    try:
+        parts = network.parts(network.model)
+        exports = {f"{name}.onnx": _to_onnx(model) for name, model in parts.items()}
+        for export in exports.values():
+            OnnxEngine(export, threads=1)  # fails on an operator that ONNX lacks
+        return exports
+    except Exception:  # no exporter, another backend, or a layer that cannot be traced
+        logger.warning("This model could not be exported to ONNX, so it will run on Keras.")
+        logger.debug("The exporter's error:", exc_info=True)
+        return {}
+
+
+def _to_onnx(model: Model) -> bytes:
+    """The model's own forward pass, traced without its mask."""
+    import tensorflow as tf
+    import tf2onnx
+
+    inputs = {name: spec for name, spec in tensor_specs(model).items() if name != "mask"}
+    signature = list(inputs.values())
+
+    @tf.function(input_signature=signature, autograph=False)
+    def unmasked(*arrays: tf.Tensor) -> dict[str, tf.Tensor]:
+        given = dict(zip(inputs, arrays, strict=True))
+        return model({name: given.get(name) for name in model.input}, training=False)
+
+    # Where there is a GPU, Keras would trace cuDNN's operator, which ONNX lacks.
+    recurrent = [layer for layer in model._flatten_layers() if hasattr(layer, "use_cudnn")]
+    settings = [layer.use_cudnn for layer in recurrent]
+    try:
+        for layer in recurrent:
+            layer.use_cudnn = False
+        export, _ = tf2onnx.convert.from_function(unmasked, signature, opset=17)
+    finally:
+        for layer, setting in zip(recurrent, settings, strict=True):
+            layer.use_cudnn = setting
+    _store_tables_in_half_precision(export.graph)
+    return export.SerializeToString()
+
+
+def _store_tables_in_half_precision(graph: Any) -> None:
+    """Halve each embedding table that loses nothing by it."""
+    import onnx
+
+    tables = {table.name: table for table in graph.initializer}
+    for position, node in reversed(list(enumerate(graph.node))):
+        if node.op_type != "Gather" or node.input[0] not in tables:
+            continue
+        values = onnx.numpy_helper.to_array(tables[node.input[0]])
+        readers = sum(node.input[0] in other.input for other in graph.node)
+        if values.dtype == "float32" and readers == 1 and (values.astype("f2") == values).all():
+            half = onnx.numpy_helper.from_array(values.astype("f2"), node.input[0])
+            tables[node.input[0]].CopyFrom(half)
+            rows = node.output[0]
+            node.output[0] = rows + "_half"
+            widen = onnx.helper.make_node("Cast", node.output, [rows], to=onnx.TensorProto.FLOAT)
+            graph.node.insert(position + 1, widen)

@@ -22,7 +22,6 @@ from korean_parser import BEST, Parser, Schedule, Sentence, read_treebank
 from korean_parser.text.lemmas import dictionary_form
 from korean_parser.text.tokens import TOKENIZERS, cut_spans, emoticon_edges
 from parsing_core.files.writing import whole_file
-from parsing_core.runtime.network import Network
 
 SHARDS = 48
 TOKENS = {"ud": "ud", "sejong": "eojeol"}
@@ -115,7 +114,6 @@ def student(task: str, work: Path, start: str | None) -> Parser:
         korean_parser.train(*lessons(task, work), out=out, preset=settings, start_from=base)
     parser = korean_parser.load(out)
     round_weights(parser.model)
-    parser.network = Network(parser.model, parser.network.module)
     parser.calibrate(treebanks()[1][task])
     return parser
 

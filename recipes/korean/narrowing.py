@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from korean_parser import Parser, Sentence
-from korean_parser.best import network
-from korean_parser.best.decoding import HeadSelection
+from parsing_core.runtime.analyser import OwnLayers
 from parsing_core.runtime.network import Network
 
 KEPT_TAGS = 150  # the commonest; training adds those that its own sentences need
@@ -17,16 +16,15 @@ def narrowed(wide: Parser, units: int) -> Parser:
     description = wide.description()
     tags = description["scheme"]["tags"]
     tags["xpos"] = tags["xpos"][:KEPT_TAGS]
-    decoder = HeadSelection(settings, description)
-    model = network.build(decoder, decoder.encode([Sentence.from_tokens(["가"])]))
+    narrow = Parser(settings, description)
+    model = narrow.decoder.build(narrow.encode([Sentence.from_tokens(["가"])]), OwnLayers())
     for layer in model.layers:
         if layer.weights:
             pairs = zip(wide.model.get_layer(layer.name).get_weights(), layer.weights, strict=True)
             layer.set_weights(
                 [_cut(old, new.shape, wide.settings.encoder_units) for old, new in pairs]
             )
-    narrow = Parser(decoder)
-    narrow.network = Network(model, decoder.network_module)
+    narrow.network = Network(narrow.package, model=model)
     return narrow
 
 

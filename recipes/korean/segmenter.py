@@ -118,4 +118,4 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args()
     network = train(raw_sentences(args.data, args.work), args.work)
-    saving.save(args.out, {}, Network(network, "korean_parser.text.segmenter"))
+    saving.save(args.out, {}, Network("korean_parser", model=network))

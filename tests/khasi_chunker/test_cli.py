@@ -50,7 +50,7 @@ def test_kept_columns_do_not_spoil_a_corpus(run, write, tmp_path):
     run(*command, "--output", tmp_path / "t.conll")
     run(*command, "--output", tmp_path / "t.xlsx")
     workbook = openpyxl.load_workbook(tmp_path / "t.xlsx")
-    assert next(workbook["words"].values)[-3:] == ("id", "kept_Word", "stars (1-5)")
+    assert next(workbook["words"].values)[7:10] == ("id", "kept_Word", "stars (1-5)")
     workbook["words"]["E2"] = "yes"
     workbook.save(tmp_path / "t.xlsx")
     for name in ("t.conll", "t.xlsx"):
@@ -72,8 +72,17 @@ def test_the_workbook_guides_its_speaker(run, tmp_path):
     run("chunk", "--text", TEXT, "--output", tmp_path / "fixes.xlsx")
     words, tags = openpyxl.load_workbook(tmp_path / "fixes.xlsx")
     header, _, row, *_ = words.values
-    assert header == ("sentence", "word", "POS", "chunk", "checked", "doubtful", "context")
-    assert row == ("1", "miaw", "N_NN", "I-NP", None, None, "Ka [miaw] ka leit sha wah .")
+    assert header == (
+        "sentence",
+        "word",
+        "POS",
+        "chunk",
+        "checked",
+        "doubtful",
+        "context",
+        "word order",
+    )
+    assert row == ("1", "miaw", "N_NN", "I-NP", None, None, "Ka [miaw] ka leit sha wah .", 2)
     lists = {str(v.sqref)[0]: v.formula1 for v in words.data_validations.dataValidation}
     assert lists == {"C": "tags!$A$2:$A$200", "D": "tags!$B$2:$B$200", "E": '"yes,no"'}
     assert all(" = " in cell for row in list(tags.values)[1:] for cell in row if cell)
@@ -111,6 +120,13 @@ def test_a_suffix_says_how_to_read_unless_input_does(run, write):
         path = write(TEXT, f"t{suffix}")
         assert re.search("--column|save", run("chunk", path, status=1))
         assert run("chunk", path, "--input", "text") == BRACKETS
+
+
+def test_two_tag_columns_need_the_option_only_where_the_tags_count(run, write):
+    path = write("Ka PR_PRP_M B-NP O\nmiaw N_NN I-NP B-ANIMAL\n", "t.conll")
+    assert "--tag-column" in run("evaluate", path, status=1)
+    assert "F1 100.00" in run("evaluate", path, "--tag-column", 3)
+    assert run("chunk", path) == "[NP Ka miaw]\n"
 
 
 def test_version(main, capsys):

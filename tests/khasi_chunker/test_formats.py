@@ -23,7 +23,7 @@ INLINE = "\n".join(sentence.to_inline() for sentence in EXPECTED)
 COLUMNS = "".join(sentence.to_conll() for sentence in EXPECTED)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
     "text",
     [
@@ -33,6 +33,8 @@ COLUMNS = "".join(sentence.to_conll() for sentence in EXPECTED)
         COLUMNS.replace("\t", " ").rstrip(),
         COLUMNS.replace("\n\n", "\n\t\t\n"),
         "# id = 7\n" + COLUMNS,
+        "## s1\t<ïing:NP>\n# id 7\n#\thttps://example.org\n" + COLUMNS,
+        COLUMNS.replace("I-NP", "M-NP"),
         "Word\tPOS\tChunk\tNotes\n" + COLUMNS.replace("I-NP", "I-NP\tnot sure"),
         re.sub(r"(?m)(?<=\S)$", "\tchecked", COLUMNS),
         COLUMNS.replace('"', '""""').replace("\n\n", "\n\t\t\n"),
@@ -74,6 +76,8 @@ def test_several_files_or_a_folder_are_one_corpus(write, tmp_path):
     files = [write(sentence.to_inline(), f"{n}.txt") for n, sentence in enumerate(EXPECTED)]
     write("About these files", "README.md")
     assert read_corpus(files) == read_corpus(tmp_path) == read_corpus(tmp_path, "test") == EXPECTED
+    for file in files:
+        file.rename(file.with_name(f"train-{file.name}"))
     write("ka/B-NP", "test.txt")
     assert read_corpus(tmp_path) == EXPECTED
     assert [sentence.forms for sentence in read_corpus(tmp_path, "test")] == [["ka"]]
@@ -95,6 +99,11 @@ def test_either_kind_of_tag_may_be_missing(write):
         (INLINE.replace("B-VP", "VP"), "line 2: 'VP' is not a chunk tag"),
         (COLUMNS.replace("\tQT", ""), "line 2: found 2 fields"),
         ("\n\n", "has no sentences"),
+        ("the B\nold I\nmill I\nburned O", "line 1: 'B' is not a chunk tag"),
+        ("the/B old/I mill/I burned/O", "line 1: 'B' is not a chunk tag"),
+        ("Pay O\n$40 B-Due Amount\nby O\nus O", "line 2: .*no space inside a tag"),
+        ("$40\tB-Due Amount\nMay\tB-Due Date", "line 1: 'B-Due Amount' is not a chunk tag"),
+        ("EU NNP B-NP B-ORG\nrejects VBZ B-VP O", "column 3 and column 4; .*--tag-column"),
         (COLUMNS.replace("B-NP\n", "B-NP\t"), "line 1: found 6 fields"),
         (COLUMNS.replace("\t", ";"), "line 1: commas or semicolons join the fields"),
         ("Ka miaw ka leit.\nU ksew u bam ja.", "line 1: no column holds chunk tags"),
@@ -103,6 +112,20 @@ def test_either_kind_of_tag_may_be_missing(write):
 def test_bad_input_is_named(write, text, message):
     with pytest.raises(InputError, match=f"input.txt.*{message}"):
         read_corpus(write(text))
+
+
+def test_one_of_two_tag_columns_is_picked_and_neither_is_taken_for_pos(write):
+    path = write("1\tUniversität\tB-ORG\tO\n2\tBremen\tI-ORG\tB-LOC\n3\twächst\tO\tO\n")
+    for column, tags in {3: ["B-ORG", "I-ORG", "O"], 4: ["O", "B-LOC", "O"]}.items():
+        [sentence] = read_corpus(path, tag_column=column)
+        assert (sentence.pos, sentence.tags) == (None, tags)
+    with pytest.raises(InputError, match="column 3 and column 4"):
+        read_corpus(path, tag_column=2)
+
+
+def test_a_space_and_a_hash_tag_are_words(write):
+    [sentence] = read_corpus(write("#rain\tB-LC\n \tO\n#\tO\n"))
+    assert (sentence.forms, sentence.tags) == (["#rain", " ", "#"], ["B-LC", "O", "O"])
 
 
 @settings(max_examples=1000)
@@ -137,7 +160,7 @@ def edited_sheet(tmp_path, **cells):
     path.unlink(missing_ok=True)
     write_sheet(path, [(Origin(), s) for s in EXPECTED], ["N_NN", "V_VM"], ["B-NP", "B-VP"])
     workbook = openpyxl.load_workbook(path)
-    assert {cell.data_type for row in workbook["words"] for cell in row if cell.value} == {"s"}
+    assert {cell.data_type for row in workbook["words"] for cell in row[:7] if cell.value} == {"s"}
     for address, value in ({"E2": "yes", "E7": "X"} | cells).items():
         workbook["words"][address] = value
     workbook.save(path)
@@ -150,8 +173,39 @@ def test_only_checked_sentences_are_read(tmp_path):
         read_corpus(edited_sheet(tmp_path, E2=None, E7=None))
 
 
-def test_a_sheet_without_that_column_is_read_whole(tmp_path):
-    assert read_corpus(edited_sheet(tmp_path, E1="id", E2=None, E7=None)) == EXPECTED
+def rearranged(path, change):
+    workbook = openpyxl.load_workbook(path)
+    rows = change(list(workbook["words"].values))
+    workbook["words"].delete_rows(1, 100)
+    for row in rows:
+        workbook["words"].append(row)
+    for cell in workbook["words"]["B"]:
+        cell.data_type = "s"  # or =1+1 would be a formula
+    workbook.save(path)
+    return path
+
+
+def test_a_sheet_without_that_column_is_read_whole_but_not_one_that_renames_it(tmp_path):
+    path = edited_sheet(tmp_path, E1="checked?", E7=None)
+    with pytest.raises(InputError, match="'checked\\?' in place of 'checked'"):
+        read_corpus(path)
+    assert read_corpus(rearranged(path, lambda rows: [r[:4] + r[5:] for r in rows])) == EXPECTED
+
+
+@pytest.mark.parametrize("order", [[3, 1, 2, 4, 5, 6], [1, 2, 3, 4, 6, 5], [6, 2, 4, 1, 5, 3]])
+def test_a_sorted_sheet_is_put_back_in_order_or_else_refused(tmp_path, order):
+    path = rearranged(edited_sheet(tmp_path), lambda rows: [rows[n] for n in [0, *order]])
+    assert read_corpus(path) == EXPECTED
+    with pytest.raises(InputError, match="words are out of order"):
+        read_corpus(rearranged(path, lambda rows: [row[:7] for row in rows]))
+
+
+def test_a_new_row_has_a_place_only_in_an_unsorted_sheet(tmp_path):
+    new = ("1", "ka", "N_NN", "O")
+    path = rearranged(edited_sheet(tmp_path), lambda rows: [*rows[:3], new, *rows[3:]])
+    assert read_corpus(path)[0].forms == ["ïing", "1/2", "ka", "/"]
+    with pytest.raises(InputError, match="place is unknown"):
+        read_corpus(rearranged(path, lambda rows: [rows[0], *rows[:0:-1]]))
 
 
 def test_a_copied_sheet_must_be_named(tmp_path):

@@ -2,7 +2,7 @@ import pytest
 
 from khasi_chunker import InputError, read_corpus
 from khasi_chunker.bio import repaired
-from khasi_chunker.formats.news import news_sentences, rejoined
+from khasi_chunker.formats.standoff import news_sentences, rejoined
 
 
 @pytest.mark.parametrize(

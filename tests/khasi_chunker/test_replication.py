@@ -24,4 +24,4 @@ def test_replicate_fills_every_table_from_its_own_runs(tmp_path, monkeypatch):
     cost = report.verdicts().loc["A real tagger costs F1", "ours"]
     assert cost == pytest.approx(gold_pos.f1 - cascade.f1) != 0
     untransformed = khasi_chunker.load(models[published.UNTRANSFORMED])
-    assert untransformed.model.output["labels"].shape[-1] == len(untransformed.tagger.labels) <= 5
+    assert untransformed.model.output["labels"].shape[-1] == len(untransformed.tables.labels) <= 5

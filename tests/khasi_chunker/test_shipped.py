@@ -7,10 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import khasi_chunker
-from khasi_chunker import Chunker, transform
+from khasi_chunker import transform
 from khasi_chunker.sentence import split_sentences
-from parsing_core.runtime.network import Network
-from tests.support import run_python
+from tests.support import on_keras, run_python
 
 TEXT = "Ki khynnah ki la ïohi ïa ka ïing bad i'u kñi. Phi kwah aiu? "
 TEXT += "Dr. J. Lyngdoh u don khat-ar tylli."
@@ -76,9 +75,7 @@ def test_ways_of_typing_are_alike_and_come_back_as_typed(chunker, retyped):
 
 
 def test_keras_the_export_and_a_pickled_copy_agree(chunker):
-    on_keras = Chunker(chunker.tagger, None)
-    on_keras.network = Network(chunker.model, chunker.network.module)
-    for other in (on_keras, pickle.loads(pickle.dumps(chunker))):
+    for other in (on_keras(khasi_chunker.load()), pickle.loads(pickle.dumps(chunker))):
         assert analysis(other.chunk(TEXT)) == analysis(chunker.chunk(TEXT))
 
 

@@ -1,7 +1,6 @@
 import pickle
 from dataclasses import replace
 from functools import cache
-from importlib import import_module
 
 import keras
 import numpy as np
@@ -64,7 +63,7 @@ def test_random_weights_give_valid_tags_alone_as_in_a_batch(preset):
 def test_padding_changes_no_loss(preset):
     tagger, model = overfitted(preset).tagger, overfitted(preset).model
     inputs = {**tagger.encode(GOLD[:1]), "mask": np.ones(7, bool)}
-    losses = import_module(tagger.network_module).losses(tagger, model)
+    losses = tagger.losses(model)
     wrong = {name: ids[::-1] for name, ids in tagger.targets(GOLD[:1]).items()}
 
     def loss(length):

@@ -201,3 +201,35 @@ def test_pipes_work_in_any_locale_and_may_close():
         env=environment,
     )
     assert (result.stdout.decode(), result.stderr) == ("[1] 비가 온다.\n", b"")
+
+
+def conllu(*rows):
+    return "".join(row.replace(" ", "\t") + "\n" for row in rows)
+
+
+def test_conllu_plus_is_refused_by_name(run, write):
+    text = "# global.columns = ID FORM HEAD NE\n" + conllu("1 비가 2 O", "2 온다 0 O")
+    assert "this is CoNLL-U Plus" in run("parse", write(text, "t.conllup"), status=1)
+
+
+def test_empty_nodes_go_with_the_enhanced_graph(run, write):
+    text = conllu(
+        "1 형은 _ _ _ _ 2 nsubj 1.1:nsubj _",
+        "1.1 먹었고 _ _ _ _ _ _ 0:root _",
+        "2 밥을 _ _ _ _ 0 root 1.1:obj _",
+    )
+    rows = [
+        line.split("\t")
+        for line in run("parse", write(text, "t.conllu"), "--format", "conllu").split("\n")
+        if line
+    ]
+    assert [(row[0], row[8]) for row in rows] == [("1", "_"), ("2", "_")]
+
+
+@pytest.mark.parametrize("table", ["clauses", "phrases"])
+def test_tables_do_not_depend_on_a_treebanks_own_tags(run, write, table):
+    kaist = conllu(
+        "1 방이 방+이 NOUN ncn+jcs _ 2 nsubj _ _", "2 넓다 넓+다 ADJ paa+ef _ 0 root _ _"
+    )
+    rows = run("parse", write(kaist, "t.conllu"), "--format", table)
+    assert "방이" in rows and rows == run("parse", "--text", "방이 넓다", "--format", table)

@@ -193,7 +193,8 @@ def test_damaged_files_give_sentences_or_our_error(text, data):
         text = text[:start] + junk + text[start + data.draw(st.integers(0, 12)) :]
     with contextlib.suppress(InputError):
         for sentence in stream_treebank(GivenText("fuzz", text=text)):
-            assert [sentence.text[w.start : w.end] for w in sentence] == [w.form for w in sentence]
+            tokens = re.findall(r"(?m)^\d+-\d+\t([^\t\n]+)", text)  # of several words
+            assert all(sentence.text[w.start : w.end] in (w.form, *tokens) for w in sentence)
 
 
 @pytest.mark.parametrize(
@@ -202,3 +203,12 @@ def test_damaged_files_give_sentences_or_our_error(text, data):
 )
 def test_real_treebanks_are_read_whole(real_corpora, name, count):
     assert len(read_treebank(name)) == count
+
+
+def test_a_multiword_token_keeps_its_text(write):
+    rows = ["1 Vengo 0", "2-3 del _", "2 de 4", "3 el 4", "4 mercado 1"]
+    lines = ["{}\t{}\t_\t_\t_\t_\t{}\t_\t_\t_\n".format(*row.split()) for row in rows]
+    for comment in ("# text = Vengo del mercado\n", ""):
+        [sentence] = read_treebank(write(comment + "".join(lines)))
+        assert sentence.text == "Vengo del mercado"
+        assert [sentence.text[w.start : w.end] for w in sentence] == "Vengo del del mercado".split()

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from korean_parser import Sentence, Word, read_treebank
-from korean_parser.views.particles import without_particles
-from korean_parser.views.phrases import Phrase
+from korean_parser.views.phrases import Phrase, without_particles
 from tests.support import KOREAN_SAMPLE
 
 

@@ -9,11 +9,9 @@ import pytest
 from dask.distributed import Client
 
 import korean_parser
-from korean_parser import Parser
 from korean_parser.training import is_tree
-from parsing_core.runtime.network import Network
 from parsing_core.runtime.saving import shipped_models
-from tests.support import run_python
+from tests.support import on_keras, run_python
 
 TEXTS = [
     "고양이가 작은 생선을 먹었다.",
@@ -89,11 +87,8 @@ def test_same_result_alone_batched_decomposed_and_in_threads(parser):
 
 
 def test_keras_and_the_export_agree(parser):
-    on_keras = Parser(parser.decoder)
-    on_keras.network = Network(parser.model, parser.network.module)
-    assert [*map(analysis, on_keras.parse_many(TEXTS))] == [
-        *map(analysis, parser.parse_many(TEXTS))
-    ]
+    copy = on_keras(pickle.loads(pickle.dumps(parser)))
+    assert [*map(analysis, copy.parse_many(TEXTS))] == [*map(analysis, parser.parse_many(TEXTS))]
 
 
 def test_parse_many_is_lazy_and_keeps_empty_rows(parser):

@@ -5,10 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from korean_parser.sentence import split_sentences
+from korean_parser import Sentence
 from korean_parser.text import segmenter
-from korean_parser.text.splitting import Splitter
+from korean_parser.text.splitting import Splitter, passages
 from parsing_core.running_text import PIECE_WORDS
+
+
+def split_sentences(chunks, *arguments, **options):
+    found = Splitter(*arguments, **options).sentences(passages(chunks))
+    return (Sentence.from_spans(*piece) for pieces in found for piece in pieces)
 
 
 def nfc(text):

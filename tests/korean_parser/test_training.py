@@ -1,7 +1,6 @@
 import pickle
 from dataclasses import replace
 from functools import cache
-from importlib import import_module
 
 import keras
 import numpy as np
@@ -12,7 +11,7 @@ from korean_parser import InputError, Sentence, read_treebank
 from korean_parser.training import is_tree
 from parsing_core.batching import collate
 from parsing_core.vocabulary import IGNORED
-from tests.support import KOREAN_SAMPLE, WindowEncoder, numpy, tiny_parser_settings
+from tests.support import KOREAN_SAMPLE, SAVED_MODELS, WindowEncoder, numpy, tiny_parser_settings
 
 GOLD = read_treebank(KOREAN_SAMPLE)
 both_presets = pytest.mark.parametrize("preset", ["best", "paper"])
@@ -77,7 +76,7 @@ def test_padding_changes_no_loss(preset):
         word.head, word.label = head, "obj"
     features = {**parser.features.encode([wrong]), "mask": np.ones(3, bool)}
     inputs, targets = parser.decoder.example(wrong, features)
-    losses = import_module(parser.decoder.network_module).losses(parser.decoder, parser.model)
+    losses = parser.decoder.losses(parser.model)
 
     def loss(extra):
         def widen(name, array, value):
@@ -206,3 +205,45 @@ def test_broken_trees_are_skipped_and_reported(write, caplog):
     assert korean_parser.evaluate(path, overfitted("best")).words == 11
     with pytest.raises(InputError, match="line 1: no sentence is a tree"):
         train("best", write(rows(0, 0)))
+
+
+CORRECTED = """\
+1	국을	국	NOUN	NNG+JKO	_	2	obj	_	_
+2	저어	젓다	VERB	VV+EC	_	0	root	_	_
+
+1	하늘이	하늘	NOUN	NNG+JKS	_	2	nsubj	_	_
+2	뿌예서	뿌옇다	ADJ	VA+EC	_	0	root	_	_
+"""
+
+
+def test_corrections_are_learnt_in_every_column_and_the_last_line_says_so(write, tmp_path, capsys):
+    gold = read_treebank(write(CORRECTED))
+    gold[0][0].upos = "PROPN"
+    before = korean_parser.evaluate(gold)
+    assert max(before.upos, before.lemmas) < 100
+    tuned = korean_parser.train(gold, start_from="ud", out=tmp_path / "tuned")
+    after = korean_parser.evaluate(gold, tmp_path / "tuned")
+    assert (after.las, after.upos, after.xpos, after.lemmas) == (100, 100, 100, 100)
+    printed, epochs = capsys.readouterr().err, len(tuned.history)
+    assert "dev" not in printed.replace(str(tmp_path), "")
+    assert printed.splitlines()[-1] == (
+        f"Kept epoch {epochs} of {epochs}, which scores LAS with subtypes 100.00, UPOS 100.00, "
+        "XPOS 100.00, lemmas 100.00 on the 2 training sentences. "
+        f"It is saved as {tmp_path / 'tuned'}"
+    )
+
+
+@pytest.mark.parametrize("count", [5, 110])
+def test_a_base_without_lemmas_gives_none_until_it_has_learnt_them(real_corpora, count):
+    sentences = read_treebank("ud-korean-gsd:dev")[:count]
+    base = korean_parser.load(SAVED_MODELS / "format-1/parser-best")
+    tuned = korean_parser.train(sentences, start_from=base, epochs=1, progress=False)
+    assert {word.lemma for word in tuned.parse("방은 넓다.")[0]} == {"_"}
+
+
+def test_another_convention_gets_the_full_schedule_and_keeps_its_lemmas(real_corpora):
+    klue = read_treebank("klue-dp:first-1000")
+    tuned = korean_parser.train(klue[:50], start_from="ud", epochs=15, progress=False)
+    assert replace(tuned.settings.schedule, epochs=None) == korean_parser.BEST.schedule
+    scores = korean_parser.evaluate(klue[500:600], tuned)
+    assert scores.las > 60 and scores.lemmas > 85

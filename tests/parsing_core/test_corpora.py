@@ -17,11 +17,11 @@ def server(monkeypatch, tmp_path):
     """A loopback stand-in for the download host. Set `body` to what it should send."""
 
     class Handler(http.server.BaseHTTPRequestHandler):
-        body, requests = CONTENT, []
+        body, status, requests = CONTENT, 200, []
 
         def do_GET(self):
             self.requests.append(self.path)
-            self.send_response(200 if self.body else 404)
+            self.send_response(self.status)
             self.send_header("Content-Length", str(len(CONTENT)))
             self.end_headers()
             self.wfile.write(self.body)
@@ -30,7 +30,7 @@ def server(monkeypatch, tmp_path):
         "train": {"source": "r/c/train.txt", "sha256": hashlib.sha256(CONTENT).hexdigest()},
         "dev": {
             "source": "r/c/dev.txt",
-            "git_blob": hashlib.sha1(b"blob 10\0" + CONTENT).hexdigest()[:8],
+            "git_blob": hashlib.sha1(b"blob 10\0" + CONTENT).hexdigest(),
         },
     }
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as httpd:
@@ -57,6 +57,19 @@ def test_a_bad_download_leaves_nothing(server, tmp_path, body, split):
     with pytest.raises(InputError, match="could not download.*PARSERS_DATA"):
         corpora.fetch("tiny", split)
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize(("status", "remedy"), [(429, "wait"), (404, "it is no longer there")])
+def test_a_refused_download_names_its_status(server, status, remedy):
+    server.status = status
+    with pytest.raises(InputError, match=rf"\(HTTP {status} .*\); {remedy}"):
+        corpora.fetch("tiny", "train")
+
+
+def test_every_file_has_a_whole_checksum():
+    for corpus in corpora.catalogue().values():
+        for entry in corpus["files"].values():
+            assert len(entry.get("sha256", "")) == 64 or len(entry["git_blob"]) == 40
 
 
 def test_no_network_is_one_error_that_names_the_way_round(server, monkeypatch):

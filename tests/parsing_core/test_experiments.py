@@ -152,10 +152,11 @@ def corpus(start, count):
 @pytest.mark.parametrize(
     ("files", "sizes"),
     [
-        ({"x-train.txt": 50, "x-dev.txt": 3, "x_TEST.txt": 4, "notes.txt": 9}, [50, 3, 4]),
+        ({"x-train.txt": 50, "x-dev.txt": 3, "x_TEST.txt": 4}, [50, 3, 4]),
         ({"training.txt": 50, "test.txt": 4, "README.md": 9, ".hidden": 9}, [45, 5, 4]),
         ({"latest.txt": 60, "contest.txt": 40}, [81, 9, 10]),
-        ({"a.txt": 30, "test.txt": 4}, [27, 3, 4]),
+        ({"trainset.txt": 30, "testset.txt": 4}, [27, 3, 4]),
+        ({"license-agreements.txt": 60, "news.txt": 40, "LICENSE.txt": 9}, [81, 9, 10]),
     ],
 )
 def test_a_folder_is_split_by_its_file_names(tmp_path, write, files, sizes):
@@ -166,6 +167,30 @@ def test_a_folder_is_split_by_its_file_names(tmp_path, write, files, sizes):
     assert [*map(len, parts)] == sizes
     assert len({sentence.text for part in parts for sentence in part}) == sum(sizes)
     assert splits == khasi_chunker.read_splits(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        (["train.conll", "eval.conll"], "eval.conll names no part"),
+        (["eng.train", "eng.testa", "eng.testb"], "eng.testa names no part"),
+        (["a.conll", "test.conll"], "a.conll names no part"),
+        (["my-train.conll"], "has no test file"),
+        (["a.conll", "more/b.conll"], "more is a folder inside the corpus"),
+    ],
+)
+def test_a_folder_with_two_readings_is_not_scored(tmp_path, write, names, message):
+    for name in names:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        write(corpus(0, 3), name)
+    with pytest.raises(InputError, match=message):
+        khasi_chunker.evaluate(tmp_path)
+
+
+def test_a_sample_is_spread_over_the_whole_part():
+    sample = Splits(range(2128), range(5), range(700)).sample(1200, 300)
+    assert [len({*part}) for part in (sample.train, sample.dev, sample.test)] == [1200, 5, 300]
+    assert (sample.train[-1], sample.test[-1]) == (2126, 697)
 
 
 def test_a_corpus_too_small_to_split_is_refused(write):

@@ -2,12 +2,16 @@ import contextlib
 import csv
 import gzip
 import io
+import os
+import threading
+import time
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parsing_core.cli.output import write_table
+from parsing_core.cli.output import choose_format, write_table
 from parsing_core.errors import InputError
 from parsing_core.files.tables import read_texts
 from parsing_core.files.text import GivenText, TextFile
@@ -23,36 +27,64 @@ def test_the_opening_of_a_large_file_names_its_encoding(write, encoding, lead):
 
 def test_a_large_file_without_spaces_is_not_taken_for_the_legacy_encoding(write):
     text = "가" * 400_000
-    assert "".join(TextFile(write(text), "cp1252").chunks()) == text
+    assert "".join(TextFile(write(text), "cp949").chunks()) == text
 
 
 @pytest.mark.parametrize(
-    ("content", "legacy"),
+    ("content", "legacy", "line"),
     [
-        ("비가 온다.\n눈이 온다.\n".encode() + b"\xff\xff\n", "cp949"),
-        ("비가 온다.\n눈이 온다.\n".encode("cp949") + b"\xff\xff\n", "cp949"),
-        ("Ka ïing\nka don\n".encode() + "U ong “em”\n".encode("cp1252"), "cp1252"),
-        ("U ong “em”\nka don\n".encode("cp1252") + "Ka ïing\n".encode(), "cp1252"),
-        ("Ka ïing\nka don\nKa ï".encode()[:-1], "cp1252"),
+        ("비가 온다.\n눈이 온다.\n".encode() + b"\xff\xff\n", "cp949", 3),
+        ("비가 온다.\n눈이 온다.\n".encode() + "똠얌꿍\n".encode("cp949"), "cp949", 3),
+        ("Ka ïing\nka don\n".encode() + "U ong “em”\n".encode("cp1252"), None, 3),
+        ("U ong “em”\nka don\n".encode("cp1252") + "Ka ïing\n".encode(), None, 1),
+        ("Ka ïing\nka don\nKa ï".encode()[:-1], None, 3),
     ],
 )
-def test_undecodable_bytes_are_reported_with_their_line(write, content, legacy):
-    with pytest.raises(InputError, match="line 3: this is not .* text.*--encoding"):
+def test_undecodable_bytes_are_reported_with_their_line(write, content, legacy, line):
+    with pytest.raises(InputError, match=f"line {line}: this is not .* text.*--encoding"):
         list(TextFile(write(content), legacy).lines())
 
 
-@pytest.mark.parametrize(
-    ("text", "legacy"), [("똠얌꿍", "cp949"), ("學校", "cp949"), ("Ka kshaiñ", "cp1252")]
-)
+@pytest.mark.parametrize("code_page", ["cp1252", "mac_roman", "cp850", "cp1254"])
+def test_a_one_byte_code_page_must_be_named(write, code_page):
+    path = write("ka don\nKa ïing u kñi\n", encoding=code_page)
+    with pytest.raises(InputError, match="line 2: .*--encoding cp1252 for what Windows saved"):
+        list(TextFile(path).lines())
+    assert list(TextFile(path, encoding=code_page).lines())[1] == "Ka ïing u kñi\n"
+
+
+@pytest.mark.parametrize("text", ["똠얌꿍", "學校", "ㅋㅋㅋ!!! ^^;;"])
 @pytest.mark.parametrize("lead", [0, 50_000])
-def test_a_little_legacy_text_is_enough(write, text, legacy, lead):
+def test_a_little_cp949_is_enough(write, text, lead):
     text = "plain text\n" * lead + text
-    assert "".join(TextFile(write(text, encoding=legacy), legacy).chunks()) == text
+    assert "".join(TextFile(write(text, encoding="cp949"), "cp949").chunks()) == text
+
+
+@settings(max_examples=300)
+@given(st.text("가나다비온똠ㅋ學 éï“”·…×°.!\n😊a1", max_size=12))
+def test_utf_8_is_never_taken_for_cp949(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "short.txt"
+    path.write_bytes(text.encode())
+    assert "".join(TextFile(path, "cp949").chunks()) == text
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_a_pipe_is_read_as_a_file_is_however_its_bytes_arrive(tmp_path):
+    os.mkfifo(path := tmp_path / "pipe")
+
+    def send():
+        with open(path, "wb", buffering=0) as pipe:
+            pipe.write(b"id,text\n")
+            time.sleep(0.2)
+            pipe.write("1,비가 온다.\n".encode("cp949"))
+
+    threading.Thread(target=send).start()
+    assert list(read_texts(TextFile(path, "cp949"), "text", "id")) == [("1", "비가 온다.")]
 
 
 def test_a_plain_opening_means_utf_8(write, monkeypatch):
     monkeypatch.setattr("parsing_core.files.text.OPENING_BYTES", 2)
-    assert list(TextFile(write("a  ïing"), "cp1252").lines()) == ["a  ïing"]
+    assert list(TextFile(write("a  ïing"), "cp949").lines()) == ["a  ïing"]
 
 
 @pytest.mark.parametrize(
@@ -108,6 +140,7 @@ def test_blank_rows_repeated_headers_and_error_values_are_counted_but_not_read(w
         ("id,text\n1,a\n2,b, c", "line 3: the row has more cells"),
         ('id,text\n1,"a\n2,b', "line 2: a quotation mark is astray"),
         ("text,text\na,b", "twice"),
+        ("Text\nid,date,text\n1,2024,a", "'text' in both row 1 and row 2; delete"),
     ],
 )
 def test_ambiguous_tables_are_refused(write, text, message):
@@ -145,7 +178,7 @@ def test_any_cells_survive_a_table(cells, separator):
 )
 def test_other_kinds_of_file_are_named(write, name, content, message):
     with pytest.raises(InputError, match=message):
-        list(TextFile(write(content, name), "cp1252").lines())
+        list(TextFile(write(content, name), "cp949").lines())
 
 
 def test_a_failed_write_leaves_the_old_file(write, tmp_path):
@@ -159,3 +192,30 @@ def test_a_failed_write_leaves_the_old_file(write, tmp_path):
 def test_csv_holds_no_formula(capsys):
     write_table(None, "sheet", [["a", "b", "c"], ["=1+1", -1, None]])
     assert capsys.readouterr().out == "a,b,c\n'=1+1,-1,\n"
+
+
+def test_a_carriage_return_stays_inside_its_cell(capsys):
+    rows = [["a\r=1+1", "b\r\nc"], ["d", "e"]]
+    write_table(None, "sheet", rows)
+    assert list(csv.reader(io.StringIO(capsys.readouterr().out, newline=""))) == rows
+
+
+@pytest.mark.parametrize("suffix", [".htm", ".HTML", ".xhtml", ".mht", ".svgz", ".shtml"])
+def test_plain_text_is_not_written_where_a_browser_would_open_it(suffix):
+    with pytest.raises(InputError, match="cannot write"):
+        choose_format(None, f"x{suffix}", {}, "tree")
+
+
+@pytest.mark.parametrize("since", ["before", "during"])
+def test_a_file_that_windows_has_locked_is_named_with_the_remedy(write, monkeypatch, since):
+    path, worked = write("old"), []
+
+    def locked(source, *_):
+        raise PermissionError(13, "Permission denied", str(source))
+
+    monkeypatch.setattr(*((Path, "open") if since == "before" else (os, "replace")), locked)
+    with pytest.raises(InputError, match="close it in Excel"), whole_file(path):
+        worked.append(True)
+    monkeypatch.undo()
+    assert bool(worked) == (since == "during")
+    assert [entry.read_text() for entry in path.parent.iterdir()] == ["old"]

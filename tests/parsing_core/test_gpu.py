@@ -9,9 +9,8 @@ import pytest
 import khasi_chunker
 import korean_parser
 from khasi_chunker.layers import CRF, CRFLoss
-from parsing_core.runtime.network import Network
 from parsing_core.training import WordLoss
-from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE, SAVED_MODELS
+from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE, SAVED_MODELS, on_keras, run_python
 
 IDS, TAGS = np.array([[1, 2, 2], [2, 1, 0]]), np.array([[0, 1, 0], [1, 0, -1]])
 
@@ -25,7 +24,7 @@ def gpu(monkeypatch):
 def operators(model):
     import tensorflow as tf
 
-    from parsing_core.runtime.engines import tensor_specs
+    from parsing_core.runtime.network import tensor_specs
 
     graph = tf.function(model.call).get_concrete_function(tensor_specs(model)).graph
     return str(graph.as_graph_def())
@@ -41,7 +40,7 @@ def operators(model):
 )
 def test_a_model_saved_there_has_its_export(gpu, tmp_path, preset, kind, package, sample, measure):
     model = package.load(SAVED_MODELS / f"format-1/{kind}-{preset}")
-    model.network = Network(model.model, model.network.module)
+    on_keras(model)
     model.save(tmp_path / "model")
     assert "CudnnRNN" in operators(model.model)  # so the pretence works, and saving leaves it on
     saved = package.load(tmp_path / "model")
@@ -78,3 +77,20 @@ def test_a_model_compiled_with_our_loss_reloads(tmp_path):
     model.save(tmp_path / "model.keras")
     again = keras.saving.load_model(tmp_path / "model.keras")
     assert again.evaluate(IDS, TAGS, verbose=0) == model.evaluate(IDS, TAGS, verbose=0)
+
+
+@pytest.mark.parametrize("beam", [1, 4])
+def test_decoding_sends_the_encoded_words_to_the_device_once(monkeypatch, beam):
+    parser = on_keras(korean_parser.load(SAVED_MODELS / "format-2/parser-paper", beam=beam))
+    step, sent = parser.network._keras_engines["step"], []
+    predict = step._predict
+    monkeypatch.setattr(
+        step, "_predict", lambda inputs: sent.append(inputs["words"]) or predict(inputs)
+    )
+    parser.parse_tokens("고양이가 작은 생선을 먹었다 .".split())
+    assert len(sent) >= 5 and len(set(map(id, sent))) == 1 and keras.ops.is_tensor(sent[0])
+
+
+def test_a_process_takes_only_the_gpu_memory_that_it_needs():
+    code = "import os, korean_parser; korean_parser.load().model; print(*os.environ.items())"
+    assert b"('TF_FORCE_GPU_ALLOW_GROWTH', 'true')" in run_python("-c", code, env={}).stdout

@@ -1,9 +1,12 @@
 import datetime
+import shutil
+import tempfile
 import zipfile
 from random import Random
 
 import docx
 import openpyxl
+import psutil
 import pytest
 import xlsxwriter
 
@@ -12,7 +15,7 @@ from parsing_core.files import office
 from parsing_core.files.tables import read_texts, refuse_table
 from parsing_core.files.text import TextFile
 from parsing_core.files.word import word_text
-from parsing_core.files.workbooks import write_workbook
+from parsing_core.files.writing import write_workbook
 
 
 @pytest.fixture
@@ -96,6 +99,50 @@ def test_a_formula_without_a_value_matters_only_in_a_wanted_column(path):
         texts(saved(path, data=[*rows, [2, "=B2"]]))
 
 
+def rewritten(path, old, new):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content.replace(old, new))
+    return path
+
+
+def test_escaped_characters_are_decoded(path):
+    saved(path, data=[["id", "text"], [1, "HERE"]])
+    assert texts(rewritten(path, b"HERE", b"a_xD83D__xDE0A__x000d_b")) == [("1", "a😊\rb")]
+
+
+def test_a_strict_workbook_is_named(path):
+    usual = b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    strict = b"http://purl.oclc.org/ooxml/officeDocument/relationships"
+    with pytest.raises(InputError, match="save it as an Excel Workbook"):
+        texts(rewritten(saved(path, data=[["id", "text"]]), usual, strict))
+
+
+def test_a_title_that_is_worded_as_the_column_is_not_taken_for_the_header(path):
+    saved(path, data=[["text"], [], ["name", "text"], ["Kim", "a"]])
+    with pytest.raises(InputError, match="both row 1 and row 3"):
+        list(read_texts(TextFile(path), "text", None))
+
+
+def test_an_error_in_the_rows_leaves_no_file_open_for_windows_to_trip_over(path, monkeypatch):
+    def rows():
+        yield ["text"]
+        raise InputError("bad input")
+
+    def remove_as_windows_does(folder, **_):
+        if any(file.path.startswith(folder) for file in psutil.Process().open_files()):
+            raise PermissionError("in use")
+        shutil.rmtree(folder)
+
+    monkeypatch.setattr(
+        tempfile.TemporaryDirectory, "_rmtree", staticmethod(remove_as_windows_does)
+    )
+    with pytest.raises(InputError, match="bad input"):
+        write_workbook(path, {"sheet": rows()})
+
+
 def test_a_workbooks_cells_stay_text(path):
     cells = ["<r>a&b</r>", "<r><t>x</t></r>", "=1+1", "_x000D_", "a\x01b"]
     write_workbook(path, {"sheet": [["id", "text"], *enumerate(cells)]})
@@ -141,6 +188,8 @@ ROW = "<w:tr><w:trPr>{}</w:trPr><w:tc>{}</w:tc></w:tr>"
         (f"<w:ins>{run('new')}</w:ins><w:del>{run('old')}</w:del>", "<new>"),
         (f"<w:moveFrom>{run('there')}</w:moveFrom><w:moveTo>{run('here')}</w:moveTo>", "<here>"),
         (run("hidden", "<w:vanish/>") + run("shown", "<w:vanish w:val='0'/>"), "<shown>"),
+        (run("shown", "<w:vanish w:val='off'/>"), "<shown>"),
+        (f"<w:sdt><w:sdtPr><w:showingPlcHdr w:val='0'/></w:sdtPr>{run('mine')}</w:sdt>", "<mine>"),
         ("<w:r><w:br w:type='page'/><w:noBreakHyphen/><w:tab/></w:r>", "<\n-\t>"),
         (f"<w:r><w:ruby><w:rt>{run('학')}</w:rt>{run('學')}</w:ruby></w:r>", "<學>"),
         (f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr>{run('Click')}</w:sdt>", "<>"),
@@ -169,6 +218,21 @@ def test_a_word_file_gives_what_its_reader_sees(tmp_path, inside, seen):
             whole = f"<w:{name} xmlns:w='urn:w' xmlns:mc='urn:mc'>{xml}</w:{name}>"
             archive.writestr(f"word/{name}.xml", whole)
     assert word_text(tmp_path / "t.docx") == seen + "\n\n"
+
+
+def test_a_word_file_whose_text_we_cannot_tell_is_refused(tmp_path):
+    document, path = docx.Document(), tmp_path / "t.docx"
+    hidden, heir = (document.styles.add_style(name, 1) for name in ("Secret", "Heir"))
+    hidden.font.hidden, heir.base_style = True, hidden
+    document.add_paragraph("seen")
+    document.save(path)
+    assert word_text(path) == "seen\n\n"
+    with pytest.raises(InputError, match="embeds another document"):
+        word_text(rewritten(path, b"<w:body>", b"<w:body><w:altChunk/>"))
+    document.add_paragraph("unseen", heir)
+    document.save(path)
+    with pytest.raises(InputError, match="the style 'Heir' hides"):
+        word_text(path)
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "docx"])

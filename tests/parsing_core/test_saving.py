@@ -1,15 +1,17 @@
 import io
 import json
+import pickle
 import zipfile
 
 import keras
+import numpy as np
 import pytest
 
 import khasi_chunker
 import korean_parser
 from parsing_core.runtime.network import Network, _for_older_keras
 from parsing_core.runtime.saving import FORMAT_VERSION, shipped_models
-from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE, SAVED_MODELS
+from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE, SAVED_MODELS, on_keras
 
 SHIPPED = {**shipped_models("korean_parser"), **shipped_models("khasi_chunker")}
 
@@ -34,7 +36,7 @@ def test_models_saved_in_every_format_open_whole(version, preset, kind, package,
     """These folders overfit the samples. Never rebuild them: they stand for users' own models."""
     model = package.load(SAVED_MODELS / f"format-{version}/{kind}-{preset}")
     assert getattr(package.evaluate(sample, model), measure) == 100
-    model.network = Network(model.model, model.network.module)  # its Keras file, not its export
+    on_keras(model)  # its Keras file, not its export
     assert getattr(package.evaluate(sample, model), measure) == 100
 
 
@@ -55,7 +57,33 @@ def test_a_model_with_code_in_it_is_refused(tmp_path):
     chunker = khasi_chunker.load()
     ids = keras.Input((1,))
     with_code = keras.Model(ids, keras.layers.Lambda(lambda x: x)(ids))
-    chunker.network = Network(with_code, chunker.network.module)
+    chunker.network = Network(chunker.package, model=with_code)
     chunker.save(tmp_path / "model")
     with pytest.raises(khasi_chunker.InputError, match="Keras cannot open"):
         khasi_chunker.load(tmp_path / "model").chunk("Ka miaw")
+
+
+@pytest.mark.parametrize(
+    ("package", "name", "sample", "measure"),
+    [
+        (korean_parser, "parser-best", KOREAN_SAMPLE, "las"),
+        (korean_parser, "parser-paper", KOREAN_SAMPLE, "las"),
+        (khasi_chunker, "chunker-best", KHASI_SAMPLE, "f1"),
+    ],
+)
+def test_what_runs_and_is_saved_is_what_the_user_holds(tmp_path, package, name, sample, measure):
+    folder = SAVED_MODELS / "format-2" / name
+    loaded = package.load(folder)
+    weights = loaded.model.get_weights()
+    loaded.save(tmp_path / "looked-at")
+    assert not loaded.network.takes_padding  # so it is still on its export
+    for file in folder.glob("*.onnx"):
+        assert (tmp_path / "looked-at" / file.name).read_bytes() == file.read_bytes()
+
+    random = np.random.default_rng(0)
+    loaded.model.set_weights([random.normal(0, 0.5, array.shape) for array in weights])
+    changed = getattr(package.evaluate(sample, loaded), measure)
+    loaded.save(tmp_path / "changed")
+    assert list((tmp_path / "changed").glob("*.onnx"))
+    for copy in (package.load(tmp_path / "changed"), pickle.loads(pickle.dumps(loaded))):
+        assert getattr(package.evaluate(sample, copy), measure) == changed < 100

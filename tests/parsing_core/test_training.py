@@ -3,8 +3,12 @@ import numpy as np
 import pytest
 
 import khasi_chunker
+import korean_parser
+from korean_parser import PAPER, Parser
+from parsing_core.corpora import hold_out
 from parsing_core.errors import InputError
-from parsing_core.schedule import Schedule, hold_out
+from parsing_core.settings import Schedule
+from parsing_core.training import Examples
 from tests.support import KHASI_SAMPLE, tiny_chunker_settings
 
 
@@ -60,6 +64,38 @@ def test_a_checkpoint_belongs_to_its_dev_set_and_not_to_its_runtime(tmp_path, ca
     with caplog.at_level("INFO"):
         train(**first | changed)
     assert ("is from another run" if change == "dev" else "Resuming after epoch 1") in caplog.text
+
+
+@pytest.mark.parametrize(("seconds", "expected"), [(180, [False] * 4), (0, [True] * 4)])
+def test_a_checkpoint_is_written_by_the_clock(tmp_path, monkeypatch, seconds, expected):
+    monkeypatch.setattr("parsing_core.checkpoints.CHECKPOINT_SECONDS", seconds)
+    seen = []
+    look = keras.callbacks.LambdaCallback(
+        on_epoch_end=lambda *_: seen.append(any(tmp_path.iterdir()))
+    )
+    train(out=tmp_path / "model", callbacks=[look])
+    assert seen == expected
+
+
+def test_without_tensorflow_a_model_still_runs_and_training_says_why_it_cannot(monkeypatch):
+    monkeypatch.setattr("parsing_core.runtime.network.find_spec", lambda name: name == "keras")
+    chunker = khasi_chunker.load()
+    assert chunker.chunk("Ka miaw")[0].chunks
+    for needs_keras in (train, lambda: chunker.model):
+        with pytest.raises(InputError, match="needs keras and tensorflow.*Intel Macs"):
+            needs_keras()
+
+
+def test_under_jax_batches_have_a_dozen_shapes_at_most(real_corpora, monkeypatch):
+    monkeypatch.setattr(keras.backend, "backend", lambda: "jax")
+    sentences, parser = korean_parser.read_treebank("ud-korean-gsd"), Parser(PAPER)
+    parser.learn(sentences)
+    examples = Examples(parser, parser.decoder, sentences, PAPER.schedule)
+    batches = list(examples.epoch([0, 0]))
+    shapes = {tuple(array.shape for side in batch for array in side.values()) for batch in batches}
+    assert len(batches) == examples.steps and 3 < len(shapes) <= 12
+    shown = {row.tobytes().rstrip(b"\0") for inputs, _ in batches for row in inputs["word"]}
+    assert shown == {parser.encode([s])["word"].tobytes().rstrip(b"\0") for s in sentences}
 
 
 def test_a_damaged_checkpoint_is_passed_over(tmp_path, write, caplog):

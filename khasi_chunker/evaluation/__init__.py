@@ -1,1 +1,0 @@
-"""How good a chunker is: its scores and its mistakes."""

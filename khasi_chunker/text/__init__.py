@@ -1,1 +1,0 @@
-"""Khasi text before chunking: words and sentence ends, as spans of characters."""

@@ -1,1 +1,0 @@
-"""How good a parser is: its scores, its mistakes, and its time and memory."""
