@@ -13,7 +13,7 @@ import docx
 
 import khasi_chunker
 import korean_parser
-from khasi_chunker.formats.sheet_writer import write_sheet
+from khasi_chunker.formats.sheet import write_sheet
 from parsing_core.cli.output import Origin
 from parsing_core.files.writing import write_workbook
 

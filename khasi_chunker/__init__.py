@@ -4,8 +4,8 @@
 >>> chunks = khasi_chunker.load().chunk("Ka miaw ka leit sha wah.")[0].chunks
 """
 
-import importlib
-from types import ModuleType
+from importlib import import_module
+from typing import Any
 
 from khasi_chunker.chunker import Chunker, load
 from khasi_chunker.evaluation import Scores, evaluate, score, study_errors
@@ -28,8 +28,8 @@ __all__ = [
 ]  # fmt: skip
 
 
-def __getattr__(name: str) -> ModuleType:
+def __getattr__(name: str) -> Any:
     if name == "layers":  # on first use, as it imports Keras
         require_keras()
-        return importlib.import_module("khasi_chunker.layers")
+        return import_module("khasi_chunker.layers")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

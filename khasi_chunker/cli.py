@@ -7,7 +7,7 @@ from khasi_chunker.chunker import load
 from khasi_chunker.evaluation import evaluate
 from khasi_chunker.formats import read_corpus
 from khasi_chunker.formats.output import FORMATS_BY_SUFFIX, WRITERS, Results
-from khasi_chunker.formats.sheet_writer import write_sheet
+from khasi_chunker.formats.sheet import write_sheet
 from khasi_chunker.formats.text import ANY_COLUMN, read_columns, read_inline
 from khasi_chunker.replication import DEFAULT_CORPUS, read_splits, replicate
 from khasi_chunker.sentence import Sentence, split_sentences

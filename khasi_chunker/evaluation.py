@@ -13,7 +13,7 @@ from khasi_chunker.paper.hmm import HmmChunker
 from khasi_chunker.sentence import Sentence, draw
 from parsing_core.checks import check_distinct
 from parsing_core.errors import InputError
-from parsing_core.evaluation.matching import Matches, as_dicts, count_matches, matches_table
+from parsing_core.evaluation.measures import Matches, as_dicts, count_matches, matches_table
 from parsing_core.files.text import PathLike
 from parsing_core.svg import Glosses, Svg
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from khasi_chunker.settings import PAPER
-from parsing_core.evaluation.claims import Claim, lead
 from parsing_core.evaluation.experiments import Rows
+from parsing_core.evaluation.measures import Claim, lead
 
 
 def _scores(precision: float, recall: float, f1: float) -> dict[str, float]:

@@ -18,13 +18,12 @@ from khasi_chunker.settings import PAPER
 from khasi_chunker.training import train
 from parsing_core.errors import InputError
 from parsing_core.evaluation.experiments import Experiments, describe_budget
-from parsing_core.evaluation.matching import Measures
+from parsing_core.evaluation.measures import Measures
 from parsing_core.files.text import PathLike
 from parsing_core.splits import Splits, read_parts
 
 if TYPE_CHECKING:
-    from parsing_core.evaluation.results import Results
-    from parsing_core.report import Report, Table
+    from parsing_core.report import Report, Results, Table
 
 DEFAULT_CORPUS = "khasi"
 SCORES = ("precision", "recall", "F1")
@@ -95,8 +94,7 @@ def replicate(
     workers: int | None = None,
 ) -> Report:
     """Train every row, and write the tables to `out`. A repeated call goes on where it stopped."""
-    from parsing_core.evaluation.results import Results
-    from parsing_core.report import Report, claim_folder  # pandas is slow to import
+    from parsing_core.report import Report, Results, claim_folder  # pandas is slow to import
 
     splits = read_splits(corpus, encoding, np_vp=np_vp)
     for sentence in (*splits.train, *splits.dev, *splits.test):

@@ -106,11 +106,8 @@ class Sentence:
 
         return pandas.DataFrame(self.words)
 
-    def _repr_html_(self) -> str:
-        return self.to_html()
-
-    def __str__(self) -> str:
-        return self.to_brackets()
+    _repr_html_ = to_html
+    __str__ = to_brackets
 
 
 def split_sentences(chunks: Iterable[str]) -> Iterator[Sentence]:
@@ -129,3 +126,8 @@ def draw(
     """One picture of the sentences. `glosses` puts translations under the forms that it has."""
     sentences = [sentences] if isinstance(sentences, Sentence) else sentences
     return drawing.picture((s.words for s in sentences), titles, glosses or {})
+
+
+def column(sentences: Iterable[Sentence], name: str) -> list[str]:
+    """Every word's `pos` or `tags`. One that is not known is `_`, which is in no vocabulary."""
+    return [tag for s in sentences for tag in getattr(s, name) or "_" * len(s)]

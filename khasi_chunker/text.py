@@ -27,12 +27,6 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
-
-
-def word_spans(text: str) -> list[Span]:
-    return [match.span() for match in _WORD.finditer(text)]
-
-
 _STOP = re.compile(
     r"""(?P<stop>(?<![.?!।॥])[.?!।॥]+["'”’)\]]*)(?=[\s\u200b\ufeff])"""
     r"|\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029|(?P<line>\r?\n|\r)"
@@ -40,6 +34,10 @@ _STOP = re.compile(
 # Looks back from the end of a stop, for a title, an initial or a list number.
 _NOT_A_STOP = regex.compile(rf"(?<= {ABBREVIATION} | (?m:^)[^\S\n]*\d{{1,2}}\. )", regex.VERBOSE)
 _SHORT_LINE = 40
+
+
+def word_spans(text: str) -> list[Span]:
+    return [match.span() for match in _WORD.finditer(text)]
 
 
 def sentence_ends(text: str) -> list[int]:

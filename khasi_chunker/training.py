@@ -12,7 +12,7 @@ from khasi_chunker.sentence import Sentence
 from khasi_chunker.settings import PRESETS, Settings
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
-from parsing_core.fine_tuning import gentle, is_new_task
+from parsing_core.fine_tuning import for_fine_tuning
 from parsing_core.runtime.analyser import LayerMaker, OwnLayers, check_length
 from parsing_core.runtime.network import require_keras
 from parsing_core.settings import choose_settings
@@ -55,9 +55,8 @@ def train(
 
     sentences = _read(train, "train", settings, encoding)
     dev_sentences = None if dev is None else _read(dev, "dev", settings, encoding)
-    has_own_schedule = isinstance(preset, Settings)
-    if base and not has_own_schedule and not is_new_task(_scores(sentences, base), sentences):
-        settings = gentle(settings, len(sentences), has_dev=dev is not None)
+    if base and not isinstance(preset, Settings):
+        settings = for_fine_tuning(settings, _scores(sentences, base), sentences, dev is not None)
     chunker = Chunker(settings, base.description() if base else None)
 
     # Imported only now, as it takes seconds and a fault in the files should be told at once.
@@ -97,4 +96,4 @@ def _scores(sentences: Sequence[Sentence], chunker: Chunker) -> dict[str, float]
         columns["F1"] = scores.f1 if scores.by_type else 100.0
     if scores.pos_accuracy is not None:
         columns["POS accuracy"] = scores.pos_accuracy
-    return columns or {"POS accuracy": 0.0}
+    return columns or {"POS accuracy": 0.0}  # a base that gives none, on a corpus without chunks

@@ -4,8 +4,8 @@
 >>> sentence = korean_parser.load().parse("비가 온다.")[0]
 """
 
-import importlib
-from types import ModuleType
+from importlib import import_module
+from typing import Any
 
 from korean_parser.evaluation import Scores, evaluate, score, study_errors
 from korean_parser.formats import read_treebank
@@ -26,8 +26,8 @@ __all__ = [
 ]  # fmt: skip
 
 
-def __getattr__(name: str) -> ModuleType:
+def __getattr__(name: str) -> Any:
     if name == "layers":  # on first use, as it imports Keras
         require_keras()
-        return importlib.import_module("korean_parser.layers")
+        return import_module("korean_parser.layers")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -22,7 +22,7 @@ from korean_parser.text.tokens import INVISIBLE_CHARACTER
 from korean_parser.word import Word
 from parsing_core.checks import check_distinct
 from parsing_core.errors import InputError
-from parsing_core.evaluation.matching import Matches, as_dicts, count_matches, matches_table
+from parsing_core.evaluation.measures import Matches, as_dicts, count_matches, matches_table
 from parsing_core.files.text import PathLike
 from parsing_core.svg import Glosses, Svg
 
@@ -116,7 +116,11 @@ def score(gold: Iterable[Sentence], parsed: Iterable[Sentence]) -> Scores:
     gold, parsed = list(gold), list(parsed)
     check_distinct([s.words for s in gold], [s.words for s in parsed])
     expected, found = _Arcs(gold), _Arcs(parsed)
-    _check_same_text(expected, found)
+    if expected.text != found.text:
+        same = len(commonprefix([expected.text, found.text]))
+        parting = " and ".join(repr(arcs.text[same : same + 10]) for arcs in (expected, found))
+        remedy = "parse the gold sentences' words"
+        raise InputError(f"the two analyses have different words, from {parting} on; {remedy}")
     _, ours, theirs = np.intersect1d(expected.spans, found.spans, return_indices=True)
     attached = (expected.heads[ours] == found.heads[theirs]) & expected.has_head[ours]
     labelled = attached & (expected.labels[ours] == found.labels[theirs])
@@ -138,15 +142,12 @@ def score(gold: Iterable[Sentence], parsed: Iterable[Sentence]) -> Scores:
         groups = by(expected.lengths, found.lengths, right)
         return {ARC_LENGTHS[index]: groups[index] for index in sorted(groups)}
 
-    pairs = [
-        (expected.words[i], found.words[j])
-        for i, j in zip(ours.tolist(), theirs.tolist(), strict=True)
-    ]
+    truths, guesses = [expected.words[i] for i in ours], [found.words[i] for i in theirs]
     extras: dict[str, float | None] = dict.fromkeys(EXTRA_COLUMNS)
     for name in EXTRA_COLUMNS:
         if any(getattr(guess, name) != "_" for guess in found.words):
-            share = _share_right(pairs, name)
-            extras[name] = share and share * f1(np.ones(len(pairs))) / 100  # of the matched words
+            share = _share_right(truths, guesses, name)
+            extras[name] = share and share * f1(np.ones(len(ours))) / 100  # of the matched words
     by_depth = recall_by(expected.depths, labelled)
     return Scores(
         uas=f1(attached),
@@ -169,20 +170,20 @@ def column_scores(
     gold: Sequence[Sentence], parsed: Sequence[Sentence], extra_columns: Sequence[str]
 ) -> dict[str, float]:
     """The few scores that training watches, on gold tokens. A blank gold field is never wrong."""
-    pairs = [pair for both in zip(gold, parsed, strict=True) for pair in zip(*both, strict=True)]
-    right = [
-        truth.head == guess.head and truth.label in (guess.label, "_") for truth, guess in pairs
-    ]
-    has_labels = any(truth.label != "_" for truth, _ in pairs)
+    truths, guesses = ([word for s in side for word in s.words] for side in (gold, parsed))
+    pairs = zip(truths, guesses, strict=True)
+    right = [a.head == b.head and a.label in (b.label, "_") for a, b in pairs]
+    has_labels = any(truth.label != "_" for truth in truths)
     scores = {"LAS with subtypes" if has_labels else "UAS": 100 * sum(right) / len(right)}
     for name in extra_columns:
-        if (share := _share_right(pairs, name)) is not None:
+        if (share := _share_right(truths, guesses, name)) is not None:
             scores[EXTRA_COLUMNS[name]] = share
     return scores
 
 
-def _share_right(pairs: Sequence[tuple[Word, Word]], column: str) -> float | None:
+def _share_right(truths: list[Word], guesses: list[Word], column: str) -> float | None:
     """A percentage of the words whose gold field is known, or None if none is."""
+    pairs = zip(truths, guesses, strict=True)
     if column == "lemma":
         dictionary_form = cache(treebank_lemma)
         right = [
@@ -227,16 +228,6 @@ class _Arcs:
 
 def _letters(form: str) -> str:
     return unicodedata.normalize("NFC", INVISIBLE_CHARACTER.sub("", "".join(form.split())))
-
-
-def _check_same_text(expected: _Arcs, found: _Arcs) -> None:
-    if expected.text != found.text:
-        same = len(commonprefix([expected.text, found.text]))
-        parting = " and ".join(repr(arcs.text[same : same + 10]) for arcs in (expected, found))
-        raise InputError(
-            f"the two analyses have different words, from {parting} on; "
-            "parse the gold sentences' words"
-        )
 
 
 def study_errors(

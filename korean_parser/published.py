@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from korean_parser.settings import PAPER, SYLLABLE_PARTS
-from parsing_core.evaluation.claims import Claim, lead
 from parsing_core.evaluation.experiments import Rows
+from parsing_core.evaluation.measures import Claim, lead
 
 BASELINE, END_TO_END = "baseline", "W1 W2 Wl-1 Wl"
 _PARTS = dict(zip(END_TO_END.split(), SYLLABLE_PARTS, strict=True))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from korean_parser.views import conllu, drawing, phrases
+from korean_parser.views import drawing, phrases
 from korean_parser.views.clauses import Clause, find_clauses
 from korean_parser.word import Word
 from parsing_core.checks import checked_tokens
@@ -98,8 +99,8 @@ class Sentence:
     def to_conllu(self, sent_id: str | None = None) -> str:
         """Unless a treebank gave it one, its id is `sent_id` or else made from its offset."""
         if self.other_lines is None:
-            return conllu.new_block(self.words, sent_id or f"s{self.start}")
-        return conllu.treebank_block(self.words, self.other_lines)
+            return _new_block(self.words, sent_id or f"s{self.start}")
+        return _treebank_block(self.words, self.other_lines)
 
     def to_svg(self) -> str:
         return draw(self)
@@ -114,8 +115,7 @@ class Sentence:
 
         return pandas.DataFrame(self.to_records())
 
-    def _repr_svg_(self) -> str:
-        return self.to_svg()
+    _repr_svg_ = to_svg
 
     def __str__(self) -> str:
         return drawing.terminal_tree(self.words, self.text)
@@ -135,3 +135,31 @@ def draw(
     """
     sentences = [sentences] if isinstance(sentences, Sentence) else sentences
     return drawing.picture((s.words for s in sentences), titles, glosses or {}, marked)
+
+
+def _treebank_block(words: Sequence[Word], other_lines: Mapping[int, list[str]]) -> str:
+    """A treebank's comments, ranges and empty nodes go back after the word that they followed."""
+    lines = list(other_lines.get(0, ()))
+    for word in words:
+        lines.append(_row(word, word.misc))
+        lines += other_lines.get(word.id, ())
+    return "\n".join(lines) + "\n\n"
+
+
+def _new_block(words: Sequence[Word], sent_id: str) -> str:
+    rows, text = [], []
+    starts = [word.start for word in words[1:]] + [-1]
+    for word, next_start in zip(words, starts, strict=True):
+        joined = word.end == next_start
+        rows.append(_row(word, "SpaceAfter=No" if joined else word.misc))
+        text.append(word.form if joined else word.form + " ")
+    header = f"# sent_id = {sent_id}\n# text = {''.join(text).rstrip()}\n"
+    return unicodedata.normalize("NFC", header + "\n".join(rows) + "\n\n")  # as UD requires
+
+
+def _row(w: Word, misc: str) -> str:
+    head = "_" if w.head is None else w.head
+    return (
+        f"{w.id}\t{w.form}\t{w.lemma}\t{w.upos}\t{w.xpos}\t{w.feats}\t"
+        f"{head}\t{w.label}\t{w.deps}\t{misc}"
+    )

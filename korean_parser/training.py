@@ -19,7 +19,7 @@ from parsing_core.checks import MAX_SENTENCE_WORDS
 from parsing_core.corpora import MIN_SENTENCES_TO_HOLD_OUT
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
-from parsing_core.fine_tuning import gentle, is_new_task
+from parsing_core.fine_tuning import for_fine_tuning
 from parsing_core.runtime.analyser import LayerMaker, OwnLayers
 from parsing_core.runtime.network import require_keras
 from parsing_core.settings import choose_settings
@@ -59,13 +59,11 @@ def train(
     settings = choose_settings(PRESETS, preset, base.settings if base else None, epochs)
     sentences = _only_trees(read_corpus(train, "train", encoding))
     dev_sentences = None if dev is None else _only_trees(read_corpus(dev, "dev", encoding))
+    if base and not isinstance(preset, Settings):
+        settings = for_fine_tuning(settings, _scores(sentences, base), sentences, dev is not None)
     saved = None
     if base:
         word_features = word_features or base.features.own_functions
-        if not isinstance(preset, Settings) and not is_new_task(
-            _scores(sentences, base), sentences
-        ):
-            settings = gentle(settings, len(sentences), has_dev=dev is not None)
         saved = base.description()
         if base.scheme.is_foreign_to(sentences):  # only lemmas are alike in all conventions
             saved["scheme"] = Scheme(edits=base.scheme.edits, verbs=base.scheme.verbs).to_dict()
@@ -91,21 +89,18 @@ def _completed(parser: Parser, base: Parser, sentences: list[Sentence]) -> list[
     A few corrections cannot teach a column that the base lacks, so there they are left blank.
     """
     is_foreign = base.scheme.is_foreign_to(sentences)
-    unlearnable = []
-    if len(sentences) < MIN_SENTENCES_TO_HOLD_OUT:
-        columns = ["upos", "xpos", "lemma"] if parser.settings.schedule.enough else ["lemma"]
-        unlearnable = [name for name in columns if name not in base.extra_columns]
-    completed = []
+    is_few = len(sentences) < MIN_SENTENCES_TO_HOLD_OUT
+    too_hard = {"upos", "xpos", "lemma"} if parser.settings.schedule.enough else {"lemma"}
+    left_blank = too_hard - {*base.extra_columns} if is_few else set()
+    columns, completed = {*parser.extra_columns, *left_blank}, []
     for sentence, parse in zip(sentences, base.parse_copies(sentences), strict=True):
         words = [replace(word) for word in sentence]
         for word, guess in zip(words, parse, strict=True):
             if word.label == "_" and word.head == guess.head and not is_foreign:
                 word.label = guess.label
-            for name in parser.extra_columns:
-                if getattr(word, name) == "_":
+            for name in columns:
+                if getattr(word, name) == "_" or name in left_blank:
                     setattr(word, name, getattr(guess, name))
-            for name in unlearnable:
-                setattr(word, name, getattr(guess, name))
         completed.append(replace(sentence, words=words))
     return completed
 

@@ -52,17 +52,13 @@ class DevSelection(keras.callbacks.Callback):
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
         self.started = time.monotonic()
 
-    def _check_finite(self, name: str, value: float) -> None:
-        if not math.isfinite(value):
-            raise InputError(
-                f"{name} became {value} in epoch {len(self.history) + 1}, so no model was saved; "
-                "lower the learning rate, or check any layer of your own"
-            )
-
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
         weights = self.model.get_weights()  # under JAX, this also brings the layers up to date
-        self._check_finite("the loss", float(logs["loss"]))  # after each batch, a GPU would wait
-        self._check_finite("a weight", sum(float(array.sum(dtype=float)) for array in weights))
+        total = sum(float(array.sum(dtype=float)) for array in weights)
+        for name, value in {"the loss": float(logs["loss"]), "a weight": total}.items():
+            if not math.isfinite(value):
+                problem = f"{name} became {value} in epoch {epoch + 1}, so no model was saved"
+                raise InputError(f"{problem}; lower the learning rate, or check your own layers")
         logs["dev_score"] = self.score()
         logs["seconds"] = time.monotonic() - self.started
         self.history.append({name: float(value) for name, value in logs.items()})
@@ -71,9 +67,7 @@ class DevSelection(keras.callbacks.Callback):
         if self.finished:
             self.model.stop_training = True
         if self.checkpoint:
-            state = [
-                np.array(ops.convert_to_numpy(variable)) for variable in _variables(self.model)
-            ]
+            state = [np.array(ops.convert_to_numpy(v)) for v in _variables(self.model)]
             self._unwritten = state + self.best_weights, json.dumps(self.history)
             if time.monotonic() - self._written_at >= CHECKPOINT_SECONDS:
                 self.write_checkpoint()
@@ -92,9 +86,7 @@ class DevSelection(keras.callbacks.Callback):
         try:
             with np.load(self.checkpoint) as saved:
                 if saved["run"] != self.run:
-                    logger.warning(
-                        "%s is from another run, so this one starts anew.", self.checkpoint
-                    )
+                    logger.warning("%s is from another run, so it is not used.", self.checkpoint)
                     return 0
                 arrays = [saved[f"arr_{i}"] for i in range(len(saved.files) - 2)]
                 self.history = json.loads(str(saved["history"]))

@@ -24,18 +24,14 @@ NEW_TASK_SCORE, NEW_TASK_WORDS = 50, 50
 logger = logging.getLogger(__name__)
 
 
-def is_new_task(base_scores: Mapping[str, float], sentences: Sequence[Sized]) -> bool:
-    """Another language or convention needs the preset's full schedule, however few sentences."""
-    name = min(base_scores, key=base_scores.__getitem__)
-    if base_scores[name] >= NEW_TASK_SCORE or sum(map(len, sentences)) < NEW_TASK_WORDS:
-        return False
-    message = "The base's %s on these sentences is only %.0f, so they are learnt as a new task."
-    logger.info(message, name, base_scores[name])
-    return True
-
-
-def gentle(settings: S, sentences: int, has_dev: bool) -> S:
-    """The fewer the sentences, the less they may change the model."""
+def for_fine_tuning(
+    settings: S, base_scores: Mapping[str, float], corpus: Sequence[Sized], has_dev: bool
+) -> S:
+    """The fewer the sentences, the gentler. A new task keeps the preset's full schedule."""
+    name, sentences = min(base_scores, key=base_scores.__getitem__), len(corpus)
+    if base_scores[name] < NEW_TASK_SCORE and sum(map(len, corpus)) >= NEW_TASK_WORDS:
+        logger.info("A new task: the base's %s is only %.0f.", name, base_scores[name])
+        return settings
     epochs = settings.schedule.epochs
     if sentences >= MIN_SENTENCES_TO_HOLD_OUT:
         rate = float(np.interp(sentences, [*FINE_TUNING_RATES], [*FINE_TUNING_RATES.values()]))

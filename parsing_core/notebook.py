@@ -12,9 +12,9 @@ import pandas
 
 from parsing_core.corpora import data_file
 from parsing_core.errors import InputError
-from parsing_core.evaluation.results import Results
 from parsing_core.files.text import PathLike
 from parsing_core.plots import STYLE
+from parsing_core.report import Results
 from parsing_core.runtime.network import require_keras
 
 _GPU_ON_COLAB = "For a GPU, choose Runtime > Change runtime type, and run this cell again."

@@ -47,11 +47,6 @@ class BaseSettings:
 
     choices: ClassVar[Mapping[str, Collection[object]]]  # for the fields that name something
 
-    @property
-    def preset(self) -> str:
-        """The preset whose network these settings are for."""
-        raise NotImplementedError
-
     def unused(self) -> dict[str, str]:
         """The fields that this kind of network never reads, each with what would read it."""
         raise NotImplementedError

@@ -7,7 +7,7 @@ import pytest
 import khasi_chunker
 import korean_parser
 from parsing_core.errors import InputError
-from parsing_core.fine_tuning import CORRECTIONS, FINE_TUNING, gentle
+from parsing_core.fine_tuning import CORRECTIONS, FINE_TUNING, for_fine_tuning
 from parsing_core.settings import choose_settings
 from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE
 
@@ -74,6 +74,11 @@ def test_a_paper_base_keeps_its_own_regularisation():
     base = replace(presets["paper"], units=8, dropout=0.1)
     tuned = choose_settings(presets, None, base, None)
     assert tuned == replace(presets["paper"], units=8)
+
+    def gentle(settings, sentences, has_dev, score=90):
+        return for_fine_tuning(settings, {"F1": 95, "POS": score}, ["five."] * sentences, has_dev)
+
+    assert gentle(tuned, 20, False, score=30) == tuned != gentle(tuned, 2, False, score=30)
     assert gentle(tuned, 1000, False) == replace(tuned, schedule=FINE_TUNING)
     slower = replace(FINE_TUNING, learning_rate=1.5e-4)
     assert gentle(tuned, 200, False) == replace(tuned, schedule=slower)

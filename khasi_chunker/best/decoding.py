@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from khasi_chunker.bio import penalties, viterbi
 from khasi_chunker.features import AFFIX_COUNT, Tables, affixes
 from khasi_chunker.paper.transformation import restore, transform
-from khasi_chunker.sentence import Sentence
+from khasi_chunker.sentence import Sentence, column
 from khasi_chunker.settings import Settings
 from parsing_core.batching import Arrays, once_per_form, softmax
 from parsing_core.runtime.analyser import Losses, Method, OwnLayers
@@ -46,16 +46,12 @@ class JointTagger(Method[Sentence]):
         if "words" in self.settings.features:
             arrays = once_per_form(chain.from_iterable(s.forms for s in sentences), self._affix_ids)
         if "pos" in self.settings.features:
-            arrays["pos_ids"] = self.tables.pos_inputs.ids(
-                tag for s in sentences for tag in s.pos or ()
-            )
+            arrays["pos_ids"] = self.tables.pos_inputs.ids(column(sentences, "pos"))
         return arrays
 
     def _affix_ids(self, forms: list[str]) -> Arrays:
-        use_capitals = self.settings.use_capitals
-        ids = self.tables.affixes.ids(
-            chain.from_iterable([affixes(form, use_capitals) for form in forms])
-        )
+        strings = [affixes(form, self.settings.use_capitals) for form in forms]
+        ids = self.tables.affixes.ids(chain.from_iterable(strings))
         return {"affixes": ids.reshape(-1, AFFIX_COUNT)}
 
     def build(self, training_inputs: Arrays, own: OwnLayers) -> Model:
@@ -73,14 +69,9 @@ class JointTagger(Method[Sentence]):
         return weighted
 
     def targets(self, sentences: Sequence[Sentence]) -> Arrays:
-        # A missing tag is `_`, which is in no vocabulary, so it counts in no loss.
-        targets = {
-            "chunks": self.tables.labels.ids(t for s in sentences for t in s.tags or "_" * len(s))
-        }
+        targets = {"chunks": self.tables.labels.ids(column(sentences, "tags"))}
         if self.predicts_pos:
-            targets["pos"] = self.tables.pos.ids(
-                t for s in sentences for t in s.pos or "_" * len(s)
-            )
+            targets["pos"] = self.tables.pos.ids(column(sentences, "pos"))
         return targets
 
     def decode(self, network: Network, batch: Arrays) -> dict[str, list]:
@@ -96,9 +87,8 @@ class JointTagger(Method[Sentence]):
         confidence = np.take_along_axis(softmax(emissions), paths[..., None], axis=-1)[..., 0]
         decoded = {"tags": self.tables.labels.names(paths), "confidence": confidence.tolist()}
         if self.predicts_pos:
-            decoded["pos"] = self.tables.pos.names(
-                (pos_odds * self._go_together.T[paths]).argmax(axis=-1)
-            )
+            best_pos = (pos_odds * self._go_together.T[paths]).argmax(axis=-1)
+            decoded["pos"] = self.tables.pos.names(best_pos)
         return decoded
 
     @property

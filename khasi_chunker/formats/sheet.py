@@ -1,19 +1,24 @@
-"""Read the sheet that a speaker has corrected."""
+"""The workbook that a speaker corrects: a row for each word, and a list of the tags."""
 
 import logging
 import re
-from collections.abc import Iterator
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import NamedTuple
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
 from khasi_chunker.bio import may_follow
 from khasi_chunker.formats.text import as_bio
 from khasi_chunker.sentence import Sentence
+from parsing_core.cli.output import Origin, with_origins
+from parsing_core.corpora import data_file
 from parsing_core.errors import InputError
 from parsing_core.files.excel import NotInTable
 from parsing_core.files.tables import read_columns
-from parsing_core.files.text import TextFile, check_lines
+from parsing_core.files.text import PathLike, TextFile, check_lines
+from parsing_core.files.writing import write_workbook
 
 COLUMNS = ("sentence", "word", "POS", "chunk")
 CHECKED, DOUBTFUL, CONTEXT, ORDER = "checked", "doubtful", "context", "word order"
@@ -22,6 +27,9 @@ TAG_COLUMNS = ("POS tags", "chunk tags")
 MEANS = " = "  # a tag picked from a drop-down list comes with its meaning
 _YES, _NO = "yes y x ok true 1 ✓ ✔ hooid haoid".split(), ["", *"no n false 0 em".split()]
 logger = logging.getLogger(__name__)
+HEADER = (*COLUMNS, CHECKED, DOUBTFUL, CONTEXT)
+DOUBTFUL_BELOW = 0.9
+CONTEXT_WORDS = 12  # on each side; a longer sentence would not fit on the screen
 
 
 class Row(NamedTuple):
@@ -175,3 +183,56 @@ def _tag_problem(name: str, tag: str, known: set[str]) -> str | None:
         remedy = f"correct it ({likely}?), or add it to sheet 'tags'"
         return f"{tag!r} is not a known {name} tag; {remedy}"
     return None
+
+
+def write_sheet(
+    path: PathLike,
+    results: Iterable[tuple[Origin, Sentence]],
+    pos_tags: Sequence[str],
+    chunk_tags: Sequence[str],
+) -> None:
+    known_pos = set(pos_tags)
+    kinds = sorted({tag[2:] for tag in chunk_tags} - {""})
+    known_chunks = ["O", *(f"{prefix}-{kind}" for kind in kinds for prefix in "BI")]
+
+    def word_rows() -> Iterator[tuple[Origin, Sequence[str]]]:
+        for number, (origin, sentence) in enumerate(results, 1):
+            known_pos.update(sentence.pos or ())
+            for index, word in enumerate(sentence.words):
+                doubtful = sentence.confidence and sentence.confidence[index] < DOUBTFUL_BELOW
+                notes = ["", "?" if doubtful else "", _context(sentence.forms, index)]
+                yield origin, [str(number), word.form, word.pos, word.chunk, *notes]
+
+    def tag_rows() -> Iterator[Sequence[str]]:
+        yield TAG_COLUMNS
+        yield from zip_longest(_explained(sorted(known_pos)), _explained(known_chunks))
+
+    # The last column numbers the words, so that the sheet can be read however it is sorted.
+    words = ([*row, n or ORDER] for n, row in enumerate(with_origins(HEADER, word_rows())))
+    write_workbook(path, {"words": words, "tags": tag_rows()}, finish=_guide_the_speaker)
+
+
+def _context(forms: list[str], index: int) -> str:
+    words = [*forms[:index][-CONTEXT_WORDS:], f"[{forms[index]}]"]
+    return " ".join(words + forms[index + 1 :][:CONTEXT_WORDS])[:1000]
+
+
+def _explained(tags: list[str]) -> list[str]:
+    meanings = tomllib.loads(data_file("khasi/tag-meanings.toml").read_text("utf-8"))
+    return [tag + MEANS + meanings[tag] if tag in meanings else tag for tag in tags]
+
+
+def _guide_the_speaker(workbook: Any) -> None:
+    """Drop-down lists, a colour for doubtful words, and a line above each sentence."""
+    workbook.get_worksheet_by_name("tags").set_column("A:B", 36)
+    sheet = workbook.get_worksheet_by_name("words")
+    for columns, width in {"A:A": 9, "C:D": 30, "E:F": 9, "G:G": 100}.items():
+        sheet.set_column(columns, width)  # a drop-down list is only as wide as its column
+    lists = {"C": "=tags!$A$2:$A$200", "D": "=tags!$B$2:$B$200", "E": ["yes", "no"]}
+    for column, choices in lists.items():
+        drop_down = {"validate": "list", "source": choices, "show_error": False}  # typing is fine
+        sheet.data_validation(f"{column}2:{column}1048576", drop_down)
+    looks = {'=$F2="?"': {"bg_color": "#FFF3B0"}, "=$A2<>$A1": {"top": 1}}
+    for formula, look in looks.items():
+        rule = {"type": "formula", "criteria": formula, "format": workbook.add_format(look)}
+        sheet.conditional_format("A2:G1048576", rule)

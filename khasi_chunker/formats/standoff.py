@@ -16,6 +16,10 @@ from parsing_core.errors import InputError
 
 SPLITS = ("train", "dev", "test")
 logger = logging.getLogger(__name__)
+Tagged = list[tuple[str, str]]  # each word with its tag
+MARKERS = ("u", "ka", "i", "ki")
+HOSTS = (*MARKERS, "nga", "ngi", "me", "pha", "phi", "ba")  # of -n 'will' and -m 'not'
+AFTER_A_DASH = (*HOSTS, "bad", "da", "ha", "ia", "la", "na")  # never the end of a compound
 
 
 def read_standoff(name: str, split: str) -> list[Sentence]:
@@ -53,12 +57,6 @@ def _labels(name: str, split: str) -> Iterator[tuple[int, list[str]]]:
         unit, part, labels = row.split("\t")
         if part == split:
             yield int(unit) - 1, labels.split()
-
-
-Tagged = list[tuple[str, str]]  # each word with its tag
-MARKERS = ("u", "ka", "i", "ki")
-HOSTS = (*MARKERS, "nga", "ngi", "me", "pha", "phi", "ba")  # of -n 'will' and -m 'not'
-AFTER_A_DASH = (*HOSTS, "bad", "da", "ha", "ia", "la", "na")  # never the end of a compound
 
 
 def tagged_lines() -> list[Tagged]:

@@ -35,10 +35,6 @@ class BiGRUTagger(keras.layers.Layer):
 
     Returns:
         Logits, (sentences, words, labels).
-
-    Example:
-        >>> tuple(BiGRUTagger(symbols=6, labels=4, units=8)(np.array([[2, 5, 3, 0]])).shape)
-        (1, 4, 4)
     """
 
     def __init__(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from khasi_chunker.bio import repaired
 from khasi_chunker.features import Tables
 from khasi_chunker.paper.transformation import restore, transform
-from khasi_chunker.sentence import Sentence
+from khasi_chunker.sentence import Sentence, column
 from khasi_chunker.settings import Settings
 from parsing_core.batching import Arrays, pad, softmax
 from parsing_core.runtime.analyser import Losses, Method, OwnLayers
@@ -28,16 +28,15 @@ class TransformedTagger(Method[Sentence]):
         return self.tables.pairs if self.settings.transform else self.tables.labels
 
     def learn(self, sentences: Sequence[Sentence]) -> None:
-        pos, tags = _pos(sentences), _tags(sentences)
-        self.tables.pos_inputs.grow(
-            Counter(pos), self.settings.min_count, self.settings.max_new_features
-        )
+        pos, tags = column(sentences, "pos"), column(sentences, "tags")
+        settings = self.settings
+        self.tables.pos_inputs.grow(Counter(pos), settings.min_count, settings.max_new_features)
         self.tables.pos.grow(Counter(pos))
         self.tables.labels.grow(Counter(tags))
         self.tables.pairs.grow(Counter(transform(pos, tags)))
 
     def encode(self, sentences: Sequence[Sentence]) -> Arrays:
-        return {"pos_ids": self.tables.pos_inputs.ids(_pos(sentences))}
+        return {"pos_ids": self.tables.pos_inputs.ids(column(sentences, "pos"))}
 
     def padded(self, sentences: Sequence[Sentence], length: int = 0) -> NDArray:
         """The paper's input matrix: ids, zero-padded on the right to the longest sentence.
@@ -59,9 +58,9 @@ class TransformedTagger(Method[Sentence]):
         return {"labels": (WordLoss(), 1.0)}
 
     def targets(self, sentences: Sequence[Sentence]) -> Arrays:
-        labels = _tags(sentences)
+        labels = column(sentences, "tags")
         if self.settings.transform:
-            labels = transform(_pos(sentences), labels)
+            labels = transform(column(sentences, "pos"), labels)
         return {"labels": self.outputs.ids(labels)}
 
     def decode(self, network: Network, batch: Arrays) -> dict[str, list]:
@@ -72,11 +71,3 @@ class TransformedTagger(Method[Sentence]):
             rows = [restore(labels)[1] for labels in rows]
         confidence = probabilities.max(axis=-1).tolist()
         return {"tags": [repaired(tags) for tags in rows], "confidence": confidence}
-
-
-def _pos(sentences: Sequence[Sentence]) -> list[str]:
-    return [tag for sentence in sentences for tag in sentence.pos or ()]
-
-
-def _tags(sentences: Sequence[Sentence]) -> list[str]:
-    return [tag for sentence in sentences for tag in sentence.tags or ()]

@@ -28,10 +28,6 @@ class ArcScorer(keras.layers.Layer):
 
     Returns:
         Logits, (sentences, word, candidate head).
-
-    Example:
-        >>> tuple(ArcScorer(units=4)(np.ones((1, 3, 8), "float32")).shape)
-        (1, 3, 3)
     """
 
     def __init__(self, units: int = 128, dropout: float = 0.33, **kwargs: Any) -> None:

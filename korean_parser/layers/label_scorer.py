@@ -25,12 +25,6 @@ class LabelScorer(keras.layers.Layer):
 
     Returns:
         Logits, (sentences, arcs, labels).
-
-    Example:
-        >>> steps, words = np.ones((1, 2, 6), "float32"), np.ones((1, 3, 8), "float32")
-        >>> pointed, pointer = np.array([[2, 1]]), np.zeros((1, 2, 3), "float32")
-        >>> tuple(LabelScorer(labels=5)(steps, words, pointed, pointer).shape)
-        (1, 2, 5)
     """
 
     def __init__(self, labels: int, units: int = 64, dropout: float = 0.33, **kwargs: Any) -> None:

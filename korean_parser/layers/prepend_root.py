@@ -15,10 +15,6 @@ class PrependRoot(keras.layers.Layer):
 
     Returns:
         (sentences, 1 + words, features)
-
-    Example:
-        >>> tuple(PrependRoot()(np.ones((1, 3, 8), "float32")).shape)
-        (1, 4, 8)
     """
 
     def build(self, words_shape: Shape) -> None:

@@ -1,1 +1,1 @@
-"""Ways to look at a parse: pictures, CoNLL-U lines, clauses and phrases."""
+"""Ways to look at a parse: pictures, clauses and phrases."""

@@ -15,6 +15,32 @@ from korean_parser.word import Word
 Typed = Callable[[int, int], str]  # the text between two offsets
 _COMPOUND_LABELS = ("NP", "compound", "flat", "nummod", "nmod")
 _CONJUNCT_LABELS = ("NP_CNJ", "conj")
+# By Sejong tag, longest first, so that 으로 is tried before 로.
+_PARTICLES = {
+    "JKS": "께서 에서 이 가",
+    "JKC": "이 가",
+    "JKO": "을 를",
+    "JKG": "의",
+    "JKV": "이여 여 아 야",
+    "JKQ": "이라고 라고 고",
+    "JKB": "으로부터 에게서 한테서 으로서 으로써 로부터 에서 에게 한테 으로 로서 로써 보다 처럼 "
+    "만큼 같이 이랑 하고 에 께 로 와 과 랑 서",
+    "JC": "이라든가 라든가 이나 이랑 이며 하고 와 과 나 랑 며",
+    "JX": "이야말로 야말로 이라도 이나마 이든지 까지 부터 마저 조차 마다 밖에 대로 라도 든지 "
+    "이나 이란 이야 은 는 도 만 뿐 나 란 야 요",
+}
+_COPULA = re.compile(
+    r"(?<=.)(?:입니|이었|이에|이라|이다|이고|이며|이지|이네|이어|이죠|였|예요|인데).*|(?<=.)[인임다]$"
+)
+_AFTER_CONSONANT = ("이", "은", "을", "과", "으", "아")
+_AFTER_VOWEL = ("가", "는", "를", "와", "나", "랑", "며", "라", "란", "야")
+_CONTRACTED = {
+    "내가": "나", "난": "나", "날": "나", "제가": "저", "전": "저", "절": "저", "네가": "너",
+    "니가": "너", "넌": "너", "널": "너", "누가": "누구", "누굴": "누구", "우린": "우리",
+    "우릴": "우리", "뭘": "뭐", "게": "것", "건": "것", "걸": "것", "이게": "이것", "이건": "이것",
+    "이걸": "이것", "그게": "그것", "그건": "그것", "그걸": "그것", "저게": "저것", "저건": "저것",
+    "저걸": "저것", "여긴": "여기", "거긴": "거기", "땐": "때",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -135,34 +161,6 @@ def _modifies(modifier: list[Eojeol], words: list[Eojeol], describing: bool) -> 
             return last.head in words[: words.index(possessor) + 1] or possessor.head in modifier
     is_adjective = last.is_adjective and last.tags[-1] == "ETM" and not last.children
     return describing and is_attached and (is_adjective or last.is_determiner)
-
-
-# By Sejong tag, longest first, so that 으로 is tried before 로.
-_PARTICLES = {
-    "JKS": "께서 에서 이 가",
-    "JKC": "이 가",
-    "JKO": "을 를",
-    "JKG": "의",
-    "JKV": "이여 여 아 야",
-    "JKQ": "이라고 라고 고",
-    "JKB": "으로부터 에게서 한테서 으로서 으로써 로부터 에서 에게 한테 으로 로서 로써 보다 처럼 "
-    "만큼 같이 이랑 하고 에 께 로 와 과 랑 서",
-    "JC": "이라든가 라든가 이나 이랑 이며 하고 와 과 나 랑 며",
-    "JX": "이야말로 야말로 이라도 이나마 이든지 까지 부터 마저 조차 마다 밖에 대로 라도 든지 "
-    "이나 이란 이야 은 는 도 만 뿐 나 란 야 요",
-}
-_COPULA = re.compile(
-    r"(?<=.)(?:입니|이었|이에|이라|이다|이고|이며|이지|이네|이어|이죠|였|예요|인데).*|(?<=.)[인임다]$"
-)
-_AFTER_CONSONANT = ("이", "은", "을", "과", "으", "아")
-_AFTER_VOWEL = ("가", "는", "를", "와", "나", "랑", "며", "라", "란", "야")
-_CONTRACTED = {
-    "내가": "나", "난": "나", "날": "나", "제가": "저", "전": "저", "절": "저", "네가": "너",
-    "니가": "너", "넌": "너", "널": "너", "누가": "누구", "누굴": "누구", "우린": "우리",
-    "우릴": "우리", "뭘": "뭐", "게": "것", "건": "것", "걸": "것", "이게": "이것", "이건": "이것",
-    "이걸": "이것", "그게": "그것", "그건": "그것", "그걸": "그것", "저게": "저것", "저건": "저것",
-    "저걸": "저것", "여긴": "여기", "거긴": "거기", "땐": "때",
-}  # fmt: skip
 
 
 def without_particles(word: str, tags: Sequence[str]) -> str:

@@ -16,14 +16,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from parsing_core.errors import InputError
-from parsing_core.evaluation.matching import Measures
+from parsing_core.evaluation.measures import Measures
 from parsing_core.evaluation.processes import side_by_side
 from parsing_core.files.text import PathLike
 from parsing_core.files.writing import write_text
 from parsing_core.splits import Splits
 
 if TYPE_CHECKING:
-    from parsing_core.evaluation.results import Results
+    from parsing_core.report import Results
 
 Options = Mapping[str, Any]  # keyword arguments for `train`
 Rows = Mapping[str, Options]
@@ -59,7 +59,7 @@ class Experiments:
         With `out`, the models are kept there, and a repeated call goes on where it stopped.
         `workers` runs that many side by side, in new processes; None means one for each core.
         """
-        from parsing_core.evaluation.results import Results  # pandas is slow to import
+        from parsing_core.report import Results  # pandas is slow to import
 
         if not rows or seeds < 1:
             raise InputError("there is nothing to run; give at least one row and one seed")

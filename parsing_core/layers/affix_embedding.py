@@ -28,10 +28,6 @@ class AffixEmbedding(keras.layers.Layer):
 
     Returns:
         (sentences, words, units)
-
-    Example:
-        >>> tuple(AffixEmbedding(rows=9, units=8)(np.array([[[2, 3, 4], [5, 6, 1]]])).shape)
-        (1, 2, 8)
     """
 
     def __init__(

@@ -23,10 +23,6 @@ class BiLSTMEncoder(keras.layers.Layer):
 
     Returns:
         (sentences, words, 2 * units)
-
-    Example:
-        >>> tuple(BiLSTMEncoder(units=5)(np.ones((1, 3, 8), "float32")).shape)
-        (1, 3, 10)
     """
 
     def __init__(

@@ -11,7 +11,7 @@ SHRINK = 64  # the most by which a word's vocabulary is made smaller
 
 @keras.saving.register_keras_serializable(package="parsing_core")
 class RareDropout(keras.layers.Layer):
-    """In training, read some words as if the vocabulary were smaller.
+    """In training, read some words, (sentences, words, ...), as if the vocabulary were smaller.
 
         id -> unknown, if id > rows / 64^u, with u drawn from 0 to 1 for the word
 
@@ -21,12 +21,6 @@ class RareDropout(keras.layers.Layer):
     Args:
         rows: The size of the vocabulary, whose ids run from the commonest string to the rarest.
         rate: The share of words that draw such a cut-off.
-
-    Call arguments:
-        ids: Integers, (sentences, words, ...).
-
-    Returns:
-        The same shape, with some ids made unknown (1).
 
     Example:
         >>> ids = RareDropout(rows=1000, rate=1.0)(np.array([[0, 2, 1000]]), training=True)

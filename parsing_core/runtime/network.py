@@ -148,7 +148,11 @@ class Network:
     def files(self) -> dict[str, bytes]:
         """The Keras file as the weights are now, and any export that still fits them."""
         self._drop_outdated_files()
-        return dict(self.saved_files) or {KERAS_FILE: _keras_file(self.model)}
+        if self.saved_files:
+            return dict(self.saved_files)
+        with tempfile.TemporaryDirectory() as folder:
+            self.model.save(Path(folder, KERAS_FILE))
+            return {KERAS_FILE: _for_older_keras(Path(folder, KERAS_FILE))}
 
     def _drop_outdated_files(self) -> None:
         saved = self._saved_weights
@@ -179,12 +183,6 @@ def _open(content: bytes, package: str) -> Model:
                 "define that class first, under @keras.saving.register_keras_serializable(). "
                 f"Keras says: {str(error).rpartition('Exception encountered: ')[2][:300]}"
             ) from error
-
-
-def _keras_file(model: Model) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        model.save(Path(folder, KERAS_FILE))
-        return _for_older_keras(Path(folder, KERAS_FILE))
 
 
 def _for_older_keras(path: Path) -> bytes:

@@ -68,7 +68,7 @@ def save(folder: PathLike, description: Description, network: Network) -> None:
         "format": FORMAT_VERSION,
         "package": network.package,
         "files": {name: _checksum(content) for name, content in files.items()},
-        "checksum": _description_checksum(description),
+        "checksum": _checksum(json.dumps(description).encode()),
     }
     files[DESCRIPTION_FILE] = json.dumps(
         {**header, "model": description}, ensure_ascii=False
@@ -108,7 +108,7 @@ def load(model: PathLike, package: str) -> tuple[Description, SavedFiles]:
     try:
         saved = json.loads(path.read_bytes())
         newer, owner = saved["format"] > FORMAT_VERSION, saved["package"]
-        if not newer and saved["checksum"] != _description_checksum(saved["model"]):
+        if not newer and saved["checksum"] != _checksum(json.dumps(saved["model"]).encode()):
             raise ValueError("wrong checksum")
         checksums = dict(saved.get("files", {}))
     except (ValueError, KeyError, TypeError):
@@ -118,10 +118,6 @@ def load(model: PathLike, package: str) -> tuple[Description, SavedFiles]:
     if owner != package:
         raise InputError(f"{model} is a model for {owner}; open it with that package")
     return saved["model"], SavedFiles(folder.absolute(), checksums)
-
-
-def _description_checksum(description: Description) -> str:
-    return _checksum(json.dumps(description).encode())
 
 
 def _checksum(content: bytes) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from kiwipiepy import Kiwi, Token
 
 from korean_parser import Sentence, read_treebank
-from korean_parser.text.certain import enclosure_test
+from korean_parser.text.splitting import enclosure_test
 from parsing_core.files.writing import whole_file
 
 # Each source's file in the data folder, and the most lines to take from it.

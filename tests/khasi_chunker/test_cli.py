@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from khasi_chunker import Sentence, cli, read_corpus
-from khasi_chunker.formats.sheet_writer import write_sheet
+from khasi_chunker.formats.sheet import write_sheet
 from parsing_core.cli.output import Origin
 
 TEXT = "Ka miaw ka leit sha wah."

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from khasi_chunker import InputError, Sentence, read_corpus
 from khasi_chunker.features import fold
 from khasi_chunker.formats.sheet import COLUMNS as COLUMN_NAMES
-from khasi_chunker.formats.sheet import read_sheet
-from khasi_chunker.formats.sheet_writer import write_sheet
+from khasi_chunker.formats.sheet import read_sheet, write_sheet
 from khasi_chunker.formats.text import read_columns, read_inline
 from parsing_core.cli.output import Origin
 from parsing_core.files.text import GivenText

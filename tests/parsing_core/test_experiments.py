@@ -10,10 +10,9 @@ import pytest
 import khasi_chunker
 import korean_parser
 from khasi_chunker import InputError, Sentence
-from parsing_core.evaluation.claims import Claim, lead
 from parsing_core.evaluation.experiments import Experiments
-from parsing_core.evaluation.results import Results
-from parsing_core.report import Report, Table, claim_folder
+from parsing_core.evaluation.measures import Claim, lead
+from parsing_core.report import Report, Results, Table, claim_folder
 from parsing_core.splits import Splits
 
 ROWS = {"small": {"preset": 1}, "large": {"preset": 5}}

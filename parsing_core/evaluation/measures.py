@@ -1,14 +1,16 @@
-"""Precision, recall and F1 over arcs or chunks."""
+"""Precision, recall and F1, and a paper's claims as differences between such measures."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 # A measure that is a ratio of two sums, as the pair that each test sentence adds to them.
 Ratio = Sequence[Sequence[float]]
 Measures = dict[str, float | Ratio]
+Terms = Mapping[tuple[str, str], float]  # a weight for each row and measure
+STANDARD_ERRORS = 2  # chance alone goes further about one time in twenty
 
 
 @dataclass(frozen=True)
@@ -52,3 +54,21 @@ def matches_table(title: str, groups: Mapping[str, Matches]) -> str:
         for name, m in groups.items()
     ]
     return "\n".join([f"{title:<12}{'precision':>10}{'recall':>8}{'F1':>8}{'gold':>8}", *rows])
+
+
+class Claim(NamedTuple):
+    """It holds if the weighted sum of `terms` is above `threshold`."""
+
+    text: str
+    terms: Terms
+    paper: float | None  # the same sum in the paper's tables
+    threshold: float = 0.0
+
+    def verdict(self, difference: float, standard_error: float) -> str:
+        if abs(difference - self.threshold) <= STANDARD_ERRORS * standard_error:
+            return "within chance"
+        return "holds" if difference > self.threshold else "fails"
+
+
+def lead(row: str, other: str, measure: str) -> Terms:
+    return {(row, measure): 1, (other, measure): -1}
