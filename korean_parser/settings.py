@@ -46,10 +46,6 @@ class Settings(BaseSettings):
     def preset(self) -> str:
         return "paper" if self.decoder == "stack-pointer" else "best"
 
-    @property
-    def state_units(self) -> int:
-        return self.decoder_units or 2 * self.encoder_units
-
     def unused(self) -> dict[str, str]:
         unused: dict[str, str] = {}
         if self.features != "syllables":

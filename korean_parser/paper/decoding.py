@@ -39,10 +39,15 @@ class StackPointer(Method[Sentence]):
     scheme: Scheme
     beam: int = 1  # the number of candidates to keep; the paper keeps one
 
+    @property
+    def units(self) -> int:
+        return self.settings.decoder_units or 2 * self.settings.encoder_units
+
     def build(self, training_inputs: Arrays, own: OwnLayers) -> Model:
         from korean_parser.paper.network import build
 
-        return build(self.settings, self.features, training_inputs, len(self.scheme.labels), own)
+        labels = len(self.scheme.labels)
+        return build(self.settings, self.features, training_inputs, self.units, labels, own)
 
     def parts(self, model: Model) -> dict[str, Model]:
         from korean_parser.paper.network import parts
@@ -78,7 +83,7 @@ class StackPointer(Method[Sentence]):
 
     def start(self, network: Network, batch: Arrays) -> Candidates:
         """Encode the sentences, and give each a stack that holds only the root."""
-        return Candidates(network, batch, self.settings.state_units)
+        return Candidates(network, batch, self.units)
 
     def decode(self, network: Network, batch: Arrays) -> Arrays:
         candidates = self.start(network, batch)

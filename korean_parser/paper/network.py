@@ -17,6 +17,7 @@ def build(
     settings: Settings,
     features: Features,
     training_inputs: Arrays,
+    decoder_units: int,
     label_count: int,
     own: OwnLayers,
 ) -> keras.Model:
@@ -34,15 +35,12 @@ def build(
     encoded = layers.PrependRoot(name="root")(encoded)  # (B, 1 + N, E)
 
     # Eq. 4: the decoder's state d_i at each step, from the words around the top of the stack.
-    lstm = layers.StackDecoder(settings.state_units, settings.dropout, name="decoder")
+    lstm = layers.StackDecoder(decoder_units, settings.dropout, name="decoder")
     steps, _, _ = lstm(encoded, context)  # (B, T, decoder_units)
 
     # Eq. 6: d_i attends to the words and points at one, which Eq. 5 reads as a push or a pop.
-    attend = (
-        own.attention()
-        if own.attention
-        else layers.PointerAttention(settings.arc_units, ATTENTION_HEADS)
-    )
+    sizes = (settings.arc_units, ATTENTION_HEADS)
+    attend = own.attention() if own.attention else layers.PointerAttention(*sizes)
     pointer = named(attend, "attention")(steps, encoded, allowed)  # (B, T, 1 + N)
 
     # The paper gives no equation for an arc's label. We score it from d_i and the pushed word.
