@@ -2,8 +2,9 @@
 
 python benchmarks/syllable_gap.py --work runs/gap
 
-It trains the narrow network of `replicate --quick` with and without its CNN and `RareDropout`,
-on two UD treebanks and on KLUE, whose labels are Sejong's. Every run goes to `--work`/runs.csv.
+It trains the narrow network of `replicate --quick`, under Adam, with and without its CNN and
+`RareDropout`, on two UD treebanks and on KLUE, whose labels are Sejong's.
+Every run goes to `--work`/runs.csv.
 """
 
 import argparse
@@ -23,7 +24,7 @@ CORPORA = {
     "klue-dp:first-1000": (10, (0.0, 0.7)),
     "ud-korean-kaist": (2, (0.0,)),
 }
-FULL = replace(QUICK, schedule=replace(QUICK.schedule, learning_rate=0.015))
+FULL = replace(QUICK, schedule=korean_parser.Schedule(learning_rate=0.015))
 NETWORKS = {
     "word": replace(FULL, parts=(), cnn=False),
     "word, CNN": replace(FULL, parts=()),
@@ -48,7 +49,7 @@ def main() -> None:
     frames = []
     for corpus, (epochs, rates) in CORPORA.items():
         splits = korean_parser.read_splits(corpus)
-        splits = replace(splits, dev=splits.sample(1, QUICK_DEV).dev)
+        splits = replace(splits, dev=splits.dev[:: max(1, len(splits.dev) // QUICK_DEV)][:QUICK_DEV])
         print(f"{splits}; {unknown_share(splits):.0f}% of the test words are unknown")
         for rate in rates:
             rows = {n: {"preset": replace(s, rare_dropout=rate)} for n, s in NETWORKS.items()}

@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import errno
+import gc
 import io
 import logging
 import os
@@ -25,6 +26,7 @@ def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     args = parser.parse_args(argv)
     if argv is None:  # a command of its own, and not a call in someone's program
         signal.signal(signal.SIGTERM, _terminate)
+        gc.set_threshold(50_000)  # by default, a large corpus is searched for cycles many times
     try:
         args.run(args)
         sys.stdout.flush()
