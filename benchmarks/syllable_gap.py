@@ -49,7 +49,9 @@ def main() -> None:
     frames = []
     for corpus, (epochs, rates) in CORPORA.items():
         splits = korean_parser.read_splits(corpus)
-        splits = replace(splits, dev=splits.dev[:: max(1, len(splits.dev) // QUICK_DEV)][:QUICK_DEV])
+        splits = replace(
+            splits, dev=splits.dev[:: max(1, len(splits.dev) // QUICK_DEV)][:QUICK_DEV]
+        )
         print(f"{splits}; {unknown_share(splits):.0f}% of the test words are unknown")
         for rate in rates:
             rows = {n: {"preset": replace(s, rare_dropout=rate)} for n, s in NETWORKS.items()}

@@ -103,9 +103,7 @@ def gold_and_parsed(
         logger.warning(message, len(headless), headless[0].source)
     parser = model if isinstance(model, Parser) else load(model)
     if parser.scheme.is_foreign_to(sentences):
-        logger.warning(
-            "The model knows none of these labels; choose one with the same conventions."
-        )
+        logger.warning("The model knows none of these labels; choose one of their convention.")
     if raw_text:
         return sentences, parser.parse(" ".join(sentence.text for sentence in sentences))
     return sentences, parser.parse_copies(sentences)

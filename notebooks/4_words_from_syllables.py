@@ -407,8 +407,8 @@ check_3(pair)
 # does so for the full parser. Every row has the word and the CNN, and its name lists the ends that
 # it adds. LAS is the percentage of words with the right head and label.
 #
-# These are our own runs of all twelve rows, for 12 epochs each. Whiskers are the standard deviation
-# of three seeds, for the rows on which a close verdict turns. Notebook 6 runs a quick version.
+# These are our own runs of all twelve rows, each trained to the end of its schedule. Whiskers are
+# the standard deviation of three seeds. Notebook 6 runs a quick version.
 
 # %%
 from korean_parser.published import TABLE_1
@@ -419,9 +419,10 @@ runs = published_runs("ud-korean-gsd").select({row: row for row in TABLE_1}, ["L
 Table("Table 1", runs, TABLE_1, plotted="LAS").plot()
 
 # %% [markdown]
-# The order is much the same: the end of a word matters more than its beginning. But compare the two
-# scales. Our baseline is far less weak than the paper's, as the probe led us to expect: a CNN finds
-# most endings on its own. Notebook 6 returns to that gap.
+# All four ends are best here too, and every row with the last syllable, `Wl`, leads every row
+# without it. But compare the two scales: the ends add 1.3 LAS here, and 26.7 there. A CNN finds most
+# endings on its own, as the probe led us to expect, and the longer it trains, the less the ends
+# add. Notebook 6 returns to that gap.
 #
 # Notebook 5 turns these word vectors into a tree.
 #

@@ -142,7 +142,7 @@ check_1(s)
 #
 # Table 1 adds the syllable ends to a baseline, in eleven combinations. Table 2 compares that
 # baseline, the same behind a POS tagger, and the paper's full model, and times each in a new
-# process. The quick run trains all thirteen networks, at a narrow width. It takes about five
+# process. The quick run trains all thirteen networks, at a narrow width. It takes about three
 # minutes on two cores, so in a lecture, read the saved output.
 
 # %%
@@ -188,18 +188,15 @@ dot_chart(pandas.DataFrame({"LAS": las}))
 # %%
 gsd = published_runs("ud-korean-gsd")
 rows = {"no POS": "baseline", "end to end": "W1 W2 Wl-1 Wl", "KKMA": "kkma", "Kiwi": "kiwi"}
-display(gsd.select(rows, ["UAS", "LAS"]))
-pandas.DataFrame(
-    [difference(gsd, tagger, "W1 W2 Wl-1 Wl", "LAS") for tagger in ("kkma", "kiwi")],
-    ["KKMA", "Kiwi"],
-    ["lead over end to end, LAS", "standard error"],
-).round(2)
+gsd.select(rows, ["UAS", "LAS"])
 
 # %% [markdown]
-# Against the paper's own tagger, the claim holds: KKMA's lead is smaller than in the paper, and
-# under our three standard errors. Kiwi's lead is real. So "as good as a tagger" depends on the
-# tagger, and to set our Kiwi figure beside the paper's KKMA figure would have taught the wrong
-# lesson.
+# For these runs, `replicate` put KKMA's lead at 0.67 LAS, with a standard error of 0.34. That is
+# clearly under 2, so against the paper's own tagger the claim holds. Kiwi leads by 2.21, with an
+# error of 0.38, which is within chance of 2. So "as good as a tagger" depends on the tagger.
+#
+# Mind, too, how much of the quick run's differences goes with longer training. Here the syllable
+# ends add only 1.3 LAS, and the lead of the last two over the first two is within chance.
 #
 # ### Exercise 2
 #
@@ -261,16 +258,13 @@ mine.plot("F1", "dev score", "training s")
 # you how the winner will do on new text.
 
 # %% [markdown]
-# Choose among rows of your own by `dev score`. If you choose by the test score, it no longer tells
-# you how the winner will do on new text.
-#
 # ## Longer runs
 #
 # With full-size networks and several seeds, the tables can take hours on a CPU. They are better run
 # as commands, with `--out` on Drive:
 #
 # ```sh
-# korean-parser replicate --corpus ud-korean-gsd --epochs 12 --seeds 3 --out runs/gsd
+# korean-parser replicate --seeds 3 --out runs/gsd
 # khasi-chunker replicate --corpus ltrc-bengali --epochs 8 --seeds 3 --out runs/bengali
 # ```
 #

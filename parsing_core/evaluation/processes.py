@@ -54,6 +54,7 @@ def _worker() -> Iterator[Executor]:
 
 def _start(lifeline: Any) -> None:
     """Once the parent closes the line or dies, interrupt the job, let it clean up, and exit."""
+    from tqdm import tqdm
 
     def interrupt_once(*_: object) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -68,6 +69,7 @@ def _start(lifeline: Any) -> None:
         os._exit(0)
 
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # TensorFlow's notices would come from each
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which an abrupt exit would leak
     signal.signal(signal.SIGINT, interrupt_once)
     threading.Thread(target=watch, daemon=True).start()
 
