@@ -58,7 +58,8 @@ class WordRepresentation(keras.layers.Layer):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.width, self.units, self.vectors = width, units, dict(vectors or {})
+        self.sizes, self.width, self.units, self.dropout = dict(sizes), width, units, dropout
+        self.vectors = dict(vectors or {})
         policy = self.dtype_policy
 
         def new_cnn(name: str) -> SyllableCNN:

@@ -76,7 +76,7 @@ class Experiments:
 
         workers = workers or min(os.cpu_count() or 1, MOST_WORKERS)
         # A layer of the user's would not be registered in another process.
-        if workers > 1 and not any(_has_code(options) for options in rows.values()):
+        if missing and workers > 1 and not any(_has_code(options) for options in rows.values()):
             logger.info("Training %d runs, %d at a time.", len(missing), workers)
             jobs = {name: (splits, False, runs[key]) for name, key in missing.items()}
             outcomes = side_by_side(self._run, jobs, workers)
