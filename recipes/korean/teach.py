@@ -12,7 +12,7 @@ from korean_parser import Sentence, score
 from parsing_core.batching import by_length
 from parsing_core.files.writing import whole_file
 
-EPOCHS = 4
+EPOCHS = 6
 BATCH_SUBWORDS = 700
 SENTENCES_PER_EPOCH = {"ud": 4200, "sejong": 1500, "kaist": 400}
 Treebanks = dict[str, list[Sentence]]
@@ -60,7 +60,7 @@ def train_teacher(train: Treebanks, dev: Treebanks, encode: Encoder, checkpoint:
     teacher = new_teacher(train)
     pretrained = [p for p in teacher.xlmr.parameters() if p.requires_grad]
     fresh = [p for name, p in teacher.named_parameters() if not name.startswith("xlmr")]
-    rates = (1e-4, 1.5e-3)
+    rates = (6e-5, 1.5e-3)
     optimizer = torch.optim.AdamW(
         [{"params": pretrained}, {"params": fresh}], betas=(0.9, 0.98), fused=True
     )

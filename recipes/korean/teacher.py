@@ -18,8 +18,8 @@ from korean_parser.text.taggers import kiwi_morphemes, tags_by_word
 from korean_parser.text.tokens import token_spans
 from korean_parser.trees import best_trees
 
-PRETRAINED = "FacebookAI/xlm-roberta-base"
-LAYERS = 8  # of 12: syntax sits in the middle layers, and the rest would cost half as much again
+PRETRAINED = "FacebookAI/xlm-roberta-large"
+LAYERS = 14  # of 24: syntax sits in the middle layers
 WIDTH = 512
 KIWI_TAGS = (
     "NNG NNP NNB NR NP VV VA VX VCP VCN MM MAG MAJ IC JKS JKC JKG JKO JKB JKV JKQ JX JC EP EF EC "
