@@ -120,9 +120,7 @@ class Training:
 
         def dev_score() -> float:
             scores = list(score(scored, analyser).values())
-            return (
-                min(scores) if schedule.enough else scores[0]
-            )  # corrections count in every column
+            return min(scores) if schedule.enough else scores[0]  # corrections need every column
 
         selection = DevSelection(dev_score, schedule)
         if self.out is not None:
@@ -139,12 +137,13 @@ class Training:
             raise
         if selection.checkpoint:
             selection.checkpoint.unlink(missing_ok=True)
-        self._say(
-            f"Kept epoch {selection.best_epoch} of {len(analyser.history)}, which scores "
-            + ", ".join(f"{name} {value:.2f}" for name, value in score(scored, analyser).items())
-            + f" on the {len(scored):,} {scored_on} sentences. "
-            + ("It is not saved." if self.out is None else f"It is saved as {self.out}")
-        )
+        if self.progress:
+            scores = ", ".join(f"{name} {x:.2f}" for name, x in score(scored, analyser).items())
+            self._say(
+                f"Kept epoch {selection.best_epoch} of {len(analyser.history)}, which scores "
+                f"{scores} on the {len(scored):,} {scored_on} sentences. "
+                + ("It is not saved." if self.out is None else f"It is saved as {self.out}")
+            )
 
     def _fit(self, examples: Examples, selection: DevSelection, scored_on: str) -> None:
         """Train the network in place, and leave it with the weights that `selection` chose."""

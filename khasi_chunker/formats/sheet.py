@@ -72,7 +72,6 @@ def _sentence_rows(file: TextFile) -> Iterator[list[Row]]:
             finished.add(row.sentence)
             current, rows = row.sentence, []
         rows.append(row)
-        check_lines(file, rows[0].number, len(rows))
     if rows:
         yield rows
 
@@ -88,9 +87,14 @@ def _rows(file: TextFile) -> Iterator[Row]:
             )
 
     optional = {CHECKED: "yes", CONTEXT: "", ORDER: ""}
+    current, numbers = "", list[int]()  # the latest sentence, and its rows so far
     for number, cells in read_columns(file, COLUMNS, optional, check_header):
         sentence, word, pos, tag, checked, context, order = (cell.strip() for cell in cells)
         if word or pos or tag:
+            if sentence not in ("", current):
+                current, numbers = sentence, []
+            numbers.append(number)
+            check_lines(file, numbers[0], len(numbers))
             tag = as_bio(_bare(tag)) or _bare(tag)
             yield Row(number, sentence, word, _bare(pos), tag, checked.lower(), context, order)
 

@@ -20,6 +20,7 @@ _TELLING_SUFFIXES = (
     .tab .tsv .xht .xhtml .xml .xsl .xslt""".split()
     + list(NOT_TEXT)
 )
+_FORMULA = re.compile(r"[\t\r]|\s*[-=+@]")
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}|-?(0|[1-9][0-9]{0,8})\.[0-9]{1,6}")
 
 
@@ -113,8 +114,7 @@ def write_table(path: str | None, name: str, rows: Iterable[Sequence[object]]) -
 
 
 def _no_formula(cell: object) -> object:
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def json_line(origin: Origin, text: str, start: int, **analysis: object) -> str:

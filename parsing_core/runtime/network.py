@@ -120,6 +120,7 @@ class Network:
     ) -> None:
         self.package, self.parts, self.threads = package, parts, threads
         self.saved_files = files or {}
+        self.folder: Path | None = getattr(files, "folder", None)  # that it was loaded from
         self._model = model
         self._saved_weights: list[NDArray] = []  # as they were when the Keras file was opened
         self._exports = {

@@ -45,8 +45,8 @@ class SavedFiles(UserDict):
 
 def check_destination(folder: PathLike, base: Network | None = None) -> None:
     """A model may replace only an empty folder, or a model other than the one it starts from."""
-    path, start = Path(folder), base.saved_files if base else None
-    if isinstance(start, SavedFiles) and start.folder.resolve() == path.resolve():
+    path, start = Path(folder), base.folder if base else None
+    if start and start.resolve() == path.resolve():
         problem = "is the model to start from, and would be lost"
         raise InputError(f"{folder} {problem}; name a new folder")
     if not next(p for p in (path, *path.absolute().parents) if p.exists()).is_dir():

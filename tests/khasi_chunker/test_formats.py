@@ -261,3 +261,9 @@ def test_khasi_labels_fit_their_text_and_no_sentence_is_on_two_sides(real_corpor
     for word in (word for part in parts for sentence in part for word in sentence):
         assert word.form.split() == [word.form]
         assert word.chunk.endswith("NP") or not word.pos.startswith("N_")
+
+
+def test_an_endless_sentence_in_a_sheet_is_refused_before_the_rest_is_read(write):
+    rows = b"sentence,word,POS,chunk\n" + b"1,ka,PR,O\n" * 400_000 + b"1,\xff,PR,O\n"
+    with pytest.raises(InputError, match="a sentence runs over"):
+        read_corpus(write(rows, "sheet.csv"))

@@ -190,8 +190,8 @@ def test_a_failed_write_leaves_the_old_file(write, tmp_path):
 
 
 def test_csv_holds_no_formula(capsys):
-    write_table(None, "sheet", [["a", "b", "c"], ["=1+1", -1, None]])
-    assert capsys.readouterr().out == "a,b,c\n'=1+1,-1,\n"
+    write_table(None, "sheet", [["a", "b", "c"], ["=1+1", -1, None], [" =2", "\t3", "a-b"]])
+    assert capsys.readouterr().out == "a,b,c\n'=1+1,-1,\n' =2,'\t3,a-b\n"
 
 
 def test_a_carriage_return_stays_inside_its_cell(capsys):

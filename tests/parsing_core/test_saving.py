@@ -1,6 +1,7 @@
 import io
 import json
 import pickle
+import shutil
 import zipfile
 
 import keras
@@ -9,6 +10,7 @@ import pytest
 
 import khasi_chunker
 import korean_parser
+from parsing_core.errors import InputError
 from parsing_core.runtime.network import Network, _for_older_keras
 from parsing_core.runtime.saving import FORMAT_VERSION, shipped_models
 from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE, SAVED_MODELS, on_keras
@@ -87,3 +89,11 @@ def test_what_runs_and_is_saved_is_what_the_user_holds(tmp_path, package, name, 
     assert list((tmp_path / "changed").glob("*.onnx"))
     for copy in (package.load(tmp_path / "changed"), pickle.loads(pickle.dumps(loaded))):
         assert getattr(package.evaluate(sample, copy), measure) == changed < 100
+
+
+def test_a_changed_model_is_not_fine_tuned_over_its_own_folder(tmp_path):
+    folder = shutil.copytree(SAVED_MODELS / "format-3" / "chunker-best", tmp_path / "base")
+    base = khasi_chunker.load(folder)
+    base.model.set_weights([array + 1 for array in base.model.get_weights()])
+    with pytest.raises(InputError, match="is the model to start from"):
+        khasi_chunker.train(KHASI_SAMPLE, start_from=base, out=folder, epochs=1)
