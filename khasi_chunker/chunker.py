@@ -108,5 +108,6 @@ def load(model: PathLike = "khasi", threads: int = 1) -> Chunker:
     saved, files = saving.load(model, Chunker.package)
     values = saved["settings"]
     chunker = Chunker(Settings(**{**values, "schedule": Schedule(**values["schedule"])}), saved)
-    chunker.network = Network(chunker.package, files=files, threads=threads)
+    chunker.network = Network(chunker.package, files=files)
+    chunker.threads = threads
     return chunker

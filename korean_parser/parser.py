@@ -197,6 +197,6 @@ def load(
         parser.decoder.beam = beam
     elif beam > 1:
         raise InputError(f"{model} finds its best tree without a beam; leave the beam out")
-    parser.network = Network(parser.package, parser.decoder.parts, files, threads)
-    parser.keep_spacing = keep_spacing
+    parser.network = Network(parser.package, parser.decoder.parts, files)
+    parser.keep_spacing, parser.threads = keep_spacing, threads
     return parser

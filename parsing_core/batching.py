@@ -1,6 +1,8 @@
 """Group sentences of similar length, and pad them on the right."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice, tee
 from typing import TypeVar
 
@@ -63,16 +65,26 @@ def with_keys(
 
 
 def in_groups(
-    process: Callable[[Iterator[T]], Iterator[R]],
-    groups: Iterable[list[T]],
-    size: Callable[[T], int],
-    limit: int,
+    process: Callable[[Iterator[T]], Iterator[R]], groups: Iterable[list[T]]
 ) -> Iterator[list[R]]:
     """Process the items of many groups together, and give each group its own results."""
-    for window in windows(groups, lambda group: sum(map(size, group)), limit):
-        results = process(chain.from_iterable(window))
-        for group in window:
-            yield list(islice(results, len(group)))
+    ahead, behind = tee(groups)
+    results = process(chain.from_iterable(ahead))
+    return (list(islice(results, len(group))) for group in behind)
+
+
+def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+    """As `map`, with several items in hand at once. `Executor.map` would read all of them."""
+    if threads <= 1:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        started: deque[Future[R]] = deque()
+        for item in items:
+            started.append(pool.submit(function, item))
+            if len(started) > threads:
+                yield started.popleft().result()
+        yield from (future.result() for future in started)
 
 
 class WordRows:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 BUFFER_CHARACTERS = 1 << 15
-MAX_SENTENCE_CHARACTERS = 4000
+UNSETTLED_CHARACTERS = 4000  # at the end of the buffer, where what follows may still move a cut
 PIECE_WORDS = 200
-_SPACE = re.compile(r"\s")
+# Words are counted, and not characters, of which decomposed text has more.
+_ENDLESS = re.compile(r"(?:\s*+\S++){500}(?:[^\S\r\n]++\S++){0,500}")
 Span = tuple[int, int]
 Splitter = Callable[[str], list[int]]  # text -> the offsets at which its sentences end
 
@@ -18,8 +19,7 @@ def sentence_texts(chunks: Iterable[str], ends: Splitter) -> Iterator[tuple[int,
         for start in range(0, len(chunk), BUFFER_CHARACTERS):
             buffer += chunk[start : start + BUFFER_CHARACTERS]
             if len(buffer) >= wanted:
-                # What follows may still change the last sentences, so they wait for it.
-                settled = len(buffer) - MAX_SENTENCE_CHARACTERS
+                settled = len(buffer) - UNSETTLED_CHARACTERS
                 cuts = [cut for cut in _cuts(buffer, ends) if cut <= settled]
                 yield from _between(buffer, cuts, offset)
                 done = cuts[-1] if cuts else 0
@@ -29,13 +29,11 @@ def sentence_texts(chunks: Iterable[str], ends: Splitter) -> Iterator[tuple[int,
 
 
 def _cuts(text: str, ends: Splitter) -> list[int]:
+    """Where 500 words pass with no end, the line's end will do, or else 500 more words."""
     cuts = [0]
     for end in [*ends(text), len(text)]:
-        while end - cuts[-1] > MAX_SENTENCE_CHARACTERS:
-            space = _SPACE.search(text, cuts[-1] + MAX_SENTENCE_CHARACTERS, end)
-            if not space:
-                break
-            cuts.append(space.start())
+        while endless := _ENDLESS.match(text, cuts[-1], end):
+            cuts.append(endless.end())
         cuts.append(end)
     return cuts[1:]
 

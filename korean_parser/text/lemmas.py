@@ -74,7 +74,9 @@ def apply_edit(form: str, edit: str) -> str | None:
     """The lemma, or None if the edit does not fit this form."""
     syllables, _, change = edit.partition("|")
     kept = plain(form)[: -int(syllables) or None]
-    ending = _changed(kept[-1], change) if kept else None
+    if change == "|" or not kept:  # most words keep their letters
+        return kept or None
+    ending = _changed(kept[-1], change)
     return None if ending is None else kept[:-1] + ending
 
 
@@ -84,8 +86,7 @@ def _changed(syllable: str, change: str) -> str | None:
     if not _letters(syllable).endswith(letters):
         return None
     ending = unicodedata.normalize("NFC", _letters(syllable).removesuffix(letters) + tail)
-    is_broken = (letters or tail) and not (ending.isascii() or _SYLLABLES.fullmatch(ending))
-    return None if is_broken else ending
+    return ending if ending.isascii() or _SYLLABLES.fullmatch(ending) else None
 
 
 def makes_verb(edit: str) -> bool:

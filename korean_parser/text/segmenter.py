@@ -3,6 +3,7 @@
 It serves every model. recipes/korean/segmenter.py defines and trains it.
 """
 
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,9 @@ INSIDE_WORD, WORD_END, SENTENCE_END = range(3)  # what the network can say of a 
 TABLE_ROWS = 80_021  # a prime, so that the hashes spread
 # Texts share one row. No convolution reaches across this gap, so none sees its neighbours.
 GAP = "\uffff" * 4
+SLICE, REACH = 4096, 12  # characters that the network reads at once, and sees to either side
+WORD_LENGTHS = (2.6, 3.0, 3.4, 3.8, 4.4, 5.5, 8.0)  # the means that part the styles of spacing
+STYLES = 2 * 2 * (len(WORD_LENGTHS) + 1)
 # Characters that the network need not tell apart: each stand-in, and the ranges that it serves.
 _ALIKE = {
     "0": ["09"],
@@ -27,6 +31,7 @@ _ALIKE = {
     "ㅋ": ["\u1100\u11ff"],
     "Ⅰ": ["Ⅰⅿ"],
     "①": ["①⓿"],
+    "·": ["ㆍㆍ"],
     "♥": ["\u2600\u27bf", "\U0001f000\U0001ffff"],
     "漢": ["\u3040\u30ff", "\u3400\u9fff", "\uf900\ufaff"],
     " ": ["\x00\x20", "\x7f\xa0", "\u2000\u200f", "\u202f\u202f", "\u3000\u3000", "\ufeff\ufeff"],
@@ -37,8 +42,12 @@ _ALIKE = {
 def probabilities(texts: Sequence[str]) -> tuple[NDArray, NDArray, NDArray]:
     """What `encode` says of each character, and its probabilities (characters, 3 classes)."""
     inputs, offsets, has_space = encode(texts)
-    outputs = _network().run({name: array[None] for name, array in inputs.items()})
-    return offsets, has_space, outputs["probabilities"][0]
+    slices = []
+    for start in range(0, len(offsets), SLICE):
+        first, last = max(0, start - REACH), start + SLICE + REACH
+        outputs = _network().run({name: array[None, first:last] for name, array in inputs.items()})
+        slices.append(outputs["probabilities"][0, start - first :][:SLICE])
+    return offsets, has_space, np.concatenate(slices)
 
 
 def encode(texts: Sequence[str]) -> tuple[Arrays, NDArray, NDArray]:
@@ -63,11 +72,20 @@ def encode(texts: Sequence[str]) -> tuple[Arrays, NDArray, NDArray]:
         previous * 1_000_003 + characters * 7919,
         1000 + final_consonant * 3 + spacing,
     )
+    styles = np.array([_style(text) for text in texts], np.int32)
     inputs = {
         "features": (np.stack(keys, axis=1) % TABLE_ROWS).astype(np.int32),
+        "style": styles.repeat([len(text) + len(GAP) for text in texts])[positions, None],
         "in_text": (characters != ord(GAP[0])).astype(np.float32)[:, None],
     }
     return inputs, positions + 1, spacing > 0
+
+
+def _style(text: str) -> int:
+    """How its writer types, which a few syllables do not show: with stops and spaces, or not."""
+    words = text.split() or [""]
+    has_stop, is_long = words[-1].endswith("."), len(words) > 6
+    return 4 * bisect(WORD_LENGTHS, len("".join(words)) / len(words)) + 2 * has_stop + is_long
 
 
 @cache

@@ -7,7 +7,7 @@ the result depends neither on the batch nor on how a file was read. It only ever
 import math
 import re
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
@@ -28,27 +28,31 @@ from parsing_core.batching import in_groups, windows
 from parsing_core.running_text import Span, sentence_texts, short_pieces
 
 BATCH_CHARACTERS = 2000
-MAX_CHARACTERS = 50_000  # only an endless word or line is longer, and the segmenter skips it
 # Tuned on dev data: the probabilities that make a cut, and the evidence that a sentence lacks
 # spaces, in nats. Each space that was typed speaks against that.
 SENTENCE_END, LIKELY_SPACE = 0.4, 0.5
 LEAST_EVIDENCE, EVIDENCE_PER_SPACE = 0.5, 0.4
 _LETTER = re.compile(rf"(?s)(?:[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|.)[{INVISIBLE}]*")
-_STARTS_WORD = re.compile(r"""[^\W_ㄱ-ㅣ]|["'“‘(\[<《〈「『]\w""")
+_STARTS_WORD = re.compile(r"""[^\W_ㄱ-ㅣㆍ]|["'“‘(\[<《〈「『]\w""")
 _PAUSE = re.compile(r"(?:\.\.|…)(?=[가-힣]{2})")  # as in 진하고..면은
 _SYLLABLE = re.compile("[가-힣]")
 Passage = tuple[int, str]  # an offset, and the text that begins there
 Piece = tuple[str, list[Span], int]  # a sentence's text, its tokens, and its offset
 Guess = tuple[int, float, float]  # an offset, and how likely a word and a sentence are to end there
-_LONG_PASSAGE = 2000  # characters without a stop, after which a line break will do for one
 _END = re.compile(
-    r"\.(?<=[가-힣]{2}\.)(?=\s+[가-힣A-Z0-9])|[。？！]+(?=\s*\w)"
-    r"|(?P<blank>\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029)|(?P<line>\n)"
+    r"\.(?<=[가-힣]{2}\.)(?=\s+[가-힣A-Z0-9])|[。？！]+(?=\s*\w)|\n[^\S\n]*\n|\u2029"
+    r"|(?P<latin>[.?!](?<=[a-z]{2}.)(?=\s+[A-Z]))"
+    # A line that begins a list's item. One that begins with 다. may end a wrapped sentence.
+    r"|\n(?=[^\S\n]*[가나라마바사아자차카타파하a-z][.)] )"
 )
+_LIST_MARK = re.compile(r"\s*[가나다라마바사아자차카타파하][.)]")
 # A quotation mark opens a quotation only at the start of a word, so 32" does not.
+# In the news, a straight mark is often closed by a curly one.
 _ENCLOSED = re.compile(
-    r""""(?<![\w.?!]")(?=\S)[^"\n]{1,400}(?<=\S)"|'(?<![\w.?!]')(?=\S)[^'\n]{1,200}(?<=\S)'"""
-    r"|“[^“”\n]{1,400}”|‘[^‘’\n]{1,200}’|「[^「」\n]{1,200}」|『[^『』\n]{1,200}』"
+    r""""(?<![\w.?!]")(?=\S)(?:[^"\n]{1,400}(?<=\S)"|[^"“”\n]{1,400}”)"""
+    r"|'(?<![\w.?!]')(?=\S)(?:[^'\n]{1,200}(?<=\S)'|[^'‘’\n]{1,200}’)"
+    r"""|“[^“”\n]{1,400}”|‘[^‘’\n]{1,200}’|“[^"“\n]{1,400}"|‘[^'‘\n]{1,200}'|"""
+    r"「[^「」\n]{1,200}」|『[^『』\n]{1,200}』"
     r"|《[^《》\n]{1,200}》|〈[^〈〉\n]{1,200}〉|<(?=\w)[^<>\n]{1,200}>|\[[^\[\]\n]{1,200}\]"
     rf"|\((?:[^()\n]|\([^()\n]{{1,200}}\)){{1,400}}\)|{URL}"
 )
@@ -59,7 +63,7 @@ _PAGE = re.compile(r"(?<=\w) pp?\. ?\d")
 
 
 def passages(chunks: Iterable[str]) -> Iterator[Passage]:
-    return sentence_texts(chunks, _certain_ends)
+    return sentence_texts(chunks, certain_ends)
 
 
 @dataclass(frozen=True)
@@ -73,14 +77,15 @@ class Splitter:
             pieces: list[Piece] = []
             for start, end in pairwise([0, *ends, len(text)]):
                 sentence = text[start:end]
-                spans = self._tokens(sentence, [at - start for at in spaces if start < at < end])
+                inner = spaces[bisect_right(spaces, start) : bisect_left(spaces, end)]
+                spans = self._tokens(sentence, [at - start for at in inner])
                 pieces += short_pieces(sentence, spans, offset + start)
             yield pieces
 
     def texts(self, texts: Iterable[str]) -> Iterator[list[Piece]]:
         """The sentences of each text."""
         by_text = (list(passages([text])) for text in texts)
-        for results in in_groups(self.sentences, by_text, _size, BATCH_CHARACTERS):
+        for results in in_groups(self.sentences, by_text):
             yield list(chain.from_iterable(results))
 
     def lines(self, lines: Iterable[str]) -> Iterator[list[Span]]:
@@ -99,8 +104,8 @@ class Splitter:
         self, given: Iterable[Passage], find_ends: bool
     ) -> Iterator[tuple[Passage, tuple[list[int], list[int]]]]:
         """Each passage, with the offsets of its inner sentence ends and of its missing spaces."""
-        for window in windows(given, _size, BATCH_CHARACTERS):
-            cleaned = [_clean(text if len(text) <= MAX_CHARACTERS else "") for _, text in window]
+        for window in windows(given, lambda passage: len(passage[1]), BATCH_CHARACTERS):
+            cleaned = [_clean(text) for _, text in window]
             guesses = _guesses([text for text, _ in cleaned])
             for passage, (text, offsets), own in zip(window, cleaned, guesses, strict=True):
                 ends = self._ends(text, own) if find_ends else []
@@ -115,11 +120,12 @@ class Splitter:
         if not ends:
             return ends
         is_enclosed = enclosure_test(text)
-        return [at for at in ends if not is_enclosed(at) and not is_at_abbreviation(text, at)]
-
-
-def _size(passage: Passage) -> int:
-    return len(passage[1])
+        return [
+            at
+            for before, at in pairwise([0, *ends])
+            if not (is_enclosed(at) or _is_at_abbreviation(text, at))
+            and not _LIST_MARK.fullmatch(text, before, at)
+        ]
 
 
 def _guesses(texts: Sequence[str]) -> list[list[Guess]]:
@@ -147,21 +153,18 @@ def _can_cut(text: str, at: int) -> bool:
 
 def _missing_spaces(text: str, guesses: list[Guess], ends: list[int]) -> Iterator[int]:
     """Most writers leave no space out, so one doubtful place in a sentence is let be."""
-    for start, end in pairwise([0, *ends, len(text)]):
-        own = {at: word for at, word, _ in guesses if start < at < end and not text[at].isspace()}
-        evidence = sum(-math.log(max(1 - probability, 1e-9)) for probability in own.values())
-        typed = len(text[start:end].split()) - 1 if own else 0
-        if evidence > LEAST_EVIDENCE + EVIDENCE_PER_SPACE * typed:
+    gaps = {at: word for at, word, _ in guesses if not text[at].isspace()}
+    places = list(gaps)
+    for start, end in pairwise([0, *ends, len(text)]) if gaps else ():
+        own = places[bisect_right(places, start) : bisect_left(places, end)]
+        evidence = sum(-math.log(max(1 - gaps[at], 1e-9)) for at in own)
+        if evidence > LEAST_EVIDENCE + EVIDENCE_PER_SPACE * (len(text[start:end].split()) - 1):
             yield from own
-
-
-def _certain_ends(text: str) -> list[int]:
-    clean, offsets = _clean(text)
-    return [offsets[end] for end in certain_ends(clean)]
 
 
 def _clean(text: str) -> tuple[str, Sequence[int]]:
     """The text in whole syllables and without invisible characters, and where each one began."""
+    text = text.replace("\r\n", "\n ").replace("\r", "\n")
     if unicodedata.is_normalized("NFC", text) and not INVISIBLE_CHARACTER.search(text):
         return text, range(len(text) + 1)
     letters = _LETTER.findall(text)
@@ -170,14 +173,17 @@ def _clean(text: str) -> tuple[str, Sequence[int]]:
 
 
 def certain_ends(text: str) -> list[int]:
-    """Offsets after blank lines, and after full stops that stand between words."""
+    """Offsets after blank lines, before a list's items, and after stops between words."""
+    text, offsets = _clean(text)
+    found = [
+        match.end()
+        for match in _END.finditer(text)
+        if not (match["latin"] and _is_at_abbreviation(text, match.end()))
+    ]
+    if not found:
+        return found
     is_enclosed = enclosure_test(text)
-    ends = [0]
-    for match in _END.finditer(text):
-        is_early = match.lastgroup == "line" and match.end() - ends[-1] < _LONG_PASSAGE
-        if not is_early and not is_enclosed(match.end()):
-            ends.append(match.end())
-    return ends[1:]
+    return [offsets[end] for end in found if not is_enclosed(end)]
 
 
 def enclosure_test(text: str) -> Callable[[int], bool]:
@@ -186,9 +192,9 @@ def enclosure_test(text: str) -> Callable[[int], bool]:
     return lambda offset: bisect_right(edges, offset) % 2 == 1
 
 
-def is_at_abbreviation(text: str, offset: int) -> bool:
+def _is_at_abbreviation(text: str, offset: int) -> bool:
     """As after Dr., a.m. or the parts of a date, or before p. 35, unless the line ends there."""
-    if text[offset : offset + 1] in "\r\n":
+    if text[offset : offset + 1] in ("\n", ""):
         return False
     is_after = _NOT_A_STOP.search(text, max(0, offset - 12), offset)
     return bool(is_after or _PAGE.match(text, offset))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from korean_parser.views import predicates
@@ -17,11 +18,6 @@ COLUMNS = [
     *(f"{role}_{edge}" for role in _ROLES for edge in ("start", "end")),
     *("predicate_lemma", "negated", "complement", "text"),
 ]
-_STARTS = {  # how these verbs' forms begin, for a treebank without lemmas
-    "되다": tuple("되된될됩됨돼됐"),
-    "아니다": ("아니", "아닌", "아닐", "아닙", "아님", "아냐"),
-    "같다": ("같",),
-}
 _COORDINATING = ("고", "구", "며", "면서도", "거나", "다가")
 _CONTRASTING = ("지만", "으나", "면서")  # across these, only a topic carries on
 _CHANGING_SUBJECT = ("다고", "라고", "냐고", "자고", "게", "도록", "면")
@@ -36,9 +32,7 @@ class Clause:
     object: Phrase | None
     predicate_lemma: str | None = None
     negated: bool = False
-    complement: Phrase | None = (
-        None  # what something becomes (되다), is not (아니다) or is like (같다)
-    )
+    complement: Phrase | None = None  # what it becomes (되다), is not (아니다) or is like (같다)
 
     def row(self, sentence_text: str) -> list[Any]:
         """The values of `COLUMNS`."""
@@ -62,6 +56,7 @@ class _Frame:
     subject: Eojeol | None
     object: Eojeol | None
     complement: Eojeol | None
+    negated: bool
 
 
 def find_clauses(words: Sequence[Word], typed: Typed) -> list[Clause]:
@@ -70,6 +65,9 @@ def find_clauses(words: Sequence[Word], typed: Typed) -> list[Clause]:
     frames = [_frame(nodes, nouns, predicate) for predicate in predicates.predicates(nodes)]
     frames = [frame for frame in frames if not _only_modifies(frame)]
     _share_subjects(frames)
+    for second, first in pairwise(reversed(frames)):  # 싸지도 좋지도 않다 is "neither, nor"
+        if all(frame.predicate[0].letters.endswith("지도") for frame in (first, second)):
+            first.negated, second.subject = second.negated, second.subject or first.subject
 
     def whole(node: Eojeol | None, frame: _Frame) -> Phrase | None:
         return noun_phrase(typed, nouns.argument(node, frame.predicate[0].index)) if node else None
@@ -80,7 +78,7 @@ def find_clauses(words: Sequence[Word], typed: Typed) -> list[Clause]:
             whole(frame.subject, frame),
             whole(frame.object, frame),
             predicates.lemma(frame.predicate),
-            predicates.is_negated(frame.predicate),
+            frame.negated,
             whole(frame.complement, frame),
         )
         for frame in frames
@@ -99,9 +97,8 @@ def _frame(nodes: list[Eojeol], nouns: Nouns, predicate: Predicate) -> _Frame:
         complement = own[0] if own else complement  # the head of 믿음과 기대가
         inside = nouns.argument(complement, before)
         subjects, objects = [subject for subject in subjects if subject not in inside], []
-    return _Frame(
-        predicate, subjects[-1] if subjects else None, objects[-1] if objects else None, complement
-    )
+    subject, object_ = subjects[-1] if subjects else None, objects[-1] if objects else None
+    return _Frame(predicate, subject, object_, complement, predicates.is_negated(predicate))
 
 
 def _dependents(nodes: list[Eojeol], nouns: Nouns, predicate: Predicate) -> Iterator[Eojeol]:
@@ -117,9 +114,10 @@ def _dependents(nodes: list[Eojeol], nouns: Nouns, predicate: Predicate) -> Iter
 
 
 def _may_be_argument(node: Eojeol) -> bool:
-    """Not a verb that was never made a noun, and not 줄 in 끝난 줄 알았다, which names nothing."""
-    is_clause_marker = node.lemma == "줄" and node.tags[:1] == ["NNB"]
-    return bool(node.tags) and node.tags[-1] not in ("ETM", "EC", "EF") and not is_clause_marker
+    """Not a verb that was never made a noun, a date such as 오늘은, or 줄 in 끝난 줄 알았다."""
+    if not node.tags or node.tags[-1] in ("ETM", "EC", "EF"):
+        return False
+    return node.tags[-1][:2] == "JK" or not (node.is_date or node.lemma == "줄")
 
 
 def _complement(nodes: list[Eojeol], predicate: Predicate) -> Eojeol | None:
@@ -127,21 +125,18 @@ def _complement(nodes: list[Eojeol], predicate: Predicate) -> Eojeol | None:
     noun, verb = nodes[predicate[0].index - 1], predicates.content_word(predicate)
     if not (predicate[0].index and noun.is_noun) or noun.text[-1] in ".,?!":
         return None
-    lemma = predicates.lemma(predicate)
-    if lemma is None:
-        form = verb.letters.removeprefix("안")
-        lemma = next((name for name, starts in _STARTS.items() if form.startswith(starts)), "")
+    lemma = next((v for v in ("되다", "아니다", "같다") if verb.is_form_of(v, "안" + v)), None)
     if lemma == "같다":
         return noun if noun.is_bare_noun else None
     is_topic = noun.tags[-1] == "JX" and (lemma == "되다" or noun.tags[0] == "NP")
     has_other_role = is_topic or noun.tags[-1] in ("JKB", "JKO", "JKG")
-    return noun if lemma in ("되다", "아니다") and not has_other_role else None
+    return noun if lemma and not has_other_role else None
 
 
 def _only_modifies(frame: _Frame) -> bool:
     """A word that makes no clause: 작은 in 작은 방, 밝게, 교활함과, 뭔가, or 이라는 'called'."""
     node = frame.predicate[0]
-    is_adverb = node.letters.endswith("게") and node.tags[-1] == "EC"
+    is_adverb = node.ending == "게" and "EC" in node.tags[-2:]
     has_object = frame.object and not (is_adverb and node.is_adjective)  # that one is the verb's
     if len(frame.predicate) > 1 or frame.subject or has_object:
         return False
@@ -155,15 +150,11 @@ def _only_modifies(frame: _Frame) -> bool:
 def _share_subjects(frames: list[_Frame]) -> None:
     """Give a predicate that has no subject that of one which it is joined to."""
     frame_of = {node: frame for frame in frames for node in frame.predicate}
-    links = []
-    for frame in frames:
-        for node in frame.predicate:
-            if node.head in frame_of and frame_of[node.head] is not frame:
-                pair = sorted([frame, frame_of[node.head]], key=lambda f: f.predicate[0].index)
-                links.append(pair)
+    joined = [(own, frame_of.get(node.head)) for node, own in frame_of.items() if node.head]
+    links = [sorted([a, b], key=frames.index) for a, b in joined if b and b is not a]
     for first, second in [*links, *reversed(links)]:  # twice, for a chain of three or more
         last = first.predicate[-1]
-        if not last.tags or last.tags[-1] != "EC" or last.letters.endswith(_CHANGING_SUBJECT):
+        if last.tags[-1:] != ["EC"] or last.letters.endswith(_CHANGING_SUBJECT):
             continue
         if second.subject and not first.subject:
             if second.subject.index < first.predicate[0].index:
@@ -177,7 +168,8 @@ def _goes_on(first: _Frame, second: _Frame) -> bool:
     verbs = [predicates.content_word(frame.predicate) for frame in (first, second)]
     ending = first.predicate[-1].letters
     is_topic = first.subject is not None and first.subject.letters.endswith(("은", "는"))
+    are_alike = verbs[0].is_adjective == verbs[1].is_adjective
     if is_topic and ending.endswith(_CONTRASTING):
-        return verbs[0].is_adjective == verbs[1].is_adjective
-    is_coordinated = ending.endswith(_COORDINATING) and verbs[0].lemma not in ("있다", "없다")
-    return is_coordinated and (verbs[0].is_adjective == verbs[1].is_adjective or not second.object)
+        return are_alike
+    is_coordinated = ending.endswith(_COORDINATING) and not verbs[0].is_form_of("있다", "없다")
+    return is_coordinated and bool(is_topic or first.object or (are_alike and not second.object))

@@ -49,7 +49,7 @@ def add_prediction(
     add_sheet(command)
     add("--format", choices=formats, help=f"default: by the suffix of --output, or {formats[0]}")
     add("--output", metavar="FILE", help="default: standard output")
-    add("--threads", type=positive, default=1, metavar="N", help="for the network (default: 1)")
+    add("--threads", type=positive, default=1, metavar="N", help="for large inputs (default: 1)")
     _add_encoding(command)
     return command
 

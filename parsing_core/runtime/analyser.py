@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from parsing_core.batching import Arrays, Example, WordRows, by_length, collate, in_groups, windows
+from parsing_core import batching
+from parsing_core.batching import Arrays, Example, WordRows, by_length, collate
 from parsing_core.checks import MAX_SENTENCE_WORDS, checked_texts
 from parsing_core.errors import InputError
 from parsing_core.files.text import PathLike
@@ -71,6 +73,7 @@ class Analyser(ABC, Generic[S]):
     package: str  # the one that opens its saved folder
     window_words: int  # sorted by length together; this bounds the memory used
     batch_words: int
+    threads = 1  # windows that are analysed side by side
     network: Network  # set by `load` or `train`
 
     def __init__(self, settings: Any) -> None:
@@ -115,15 +118,18 @@ class Analyser(ABC, Generic[S]):
 
     def analyse(self, sentences: Iterable[S]) -> Iterator[S]:
         """The same sentences, lazily and in order, with the analysis written into them."""
-        for window in windows(map(check_length, sentences), len, self.window_words):
-            for batch, members in self.batches(window):
-                self.annotate(batch, members)
-            yield from window
+        given = batching.windows(map(check_length, sentences), len, self.window_words)
+        # A network runs without Python's lock, so other threads read, encode and write meanwhile.
+        return chain.from_iterable(batching.in_threads(self._analyse_window, given, self.threads))
+
+    def _analyse_window(self, sentences: list[S]) -> list[S]:
+        for batch, members in self.batches(sentences):
+            self.annotate(batch, members)
+        return sentences
 
     def analyse_texts(self, texts: Iterable[object]) -> Iterator[list[S]]:
         """Analyse many texts in shared batches, and give each text its own sentences back."""
-        split_texts = self.split_texts(checked_texts(texts))
-        return in_groups(self.analyse, split_texts, len, self.window_words)
+        return batching.in_groups(self.analyse, self.split_texts(checked_texts(texts)))
 
     def batches(self, sentences: Sequence[S]) -> Iterator[tuple[Arrays, list[S]]]:
         """Inputs for the network, each with the sentences that it holds."""

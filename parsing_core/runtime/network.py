@@ -86,12 +86,12 @@ def tensor_specs(model: Model) -> dict[str, Any]:
 class OnnxEngine:
     """The export has no mask, as only an unmasked LSTM becomes ONNX's fast fused operator."""
 
-    def __init__(self, export: bytes, threads: int) -> None:
+    def __init__(self, export: bytes) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it would report to its makers
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = 1
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it keeps a plan for every shape that it has seen
         self._session = onnxruntime.InferenceSession(export, options, ["CPUExecutionProvider"])
@@ -115,16 +115,15 @@ class Network:
         package: str,
         parts: Parts = whole,
         files: Mapping[str, bytes] | None = None,
-        threads: int = 1,
         model: Model | None = None,
     ) -> None:
-        self.package, self.parts, self.threads = package, parts, threads
+        self.package, self.parts = package, parts
         self.saved_files = files or {}
         self.folder: Path | None = getattr(files, "folder", None)  # that it was loaded from
         self._model = model
         self._saved_weights: list[NDArray] = []  # as they were when the Keras file was opened
         self._exports = {
-            part: OnnxEngine(self.saved_files[name], threads)
+            part: OnnxEngine(self.saved_files[name])
             for name, part in EXPORT_FILES.items()
             if name in self.saved_files
         }
@@ -166,7 +165,7 @@ class Network:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The weights travel too, as a worker on another machine cannot see our folder.
-        return Network, (self.package, self.parts, self.files(), self.threads)
+        return Network, (self.package, self.parts, self.files())
 
 
 def _open(content: bytes, package: str) -> Model:

@@ -130,7 +130,7 @@ def _exports(network: Network) -> dict[str, bytes]:
         parts = network.parts(network.model)
         exports = {f"{name}.onnx": _to_onnx(model) for name, model in parts.items()}
         for export in exports.values():
-            OnnxEngine(export, threads=1)  # fails on an operator that ONNX lacks
+            OnnxEngine(export)  # fails on an operator that ONNX lacks
         return exports
     except Exception:  # no exporter, another backend, or a layer that cannot be traced
         logger.warning("This model could not be exported to ONNX, so it will run on Keras.")

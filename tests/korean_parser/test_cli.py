@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 
-from korean_parser import cli, read_treebank
+from korean_parser import Parser, cli, read_treebank
 from parsing_core.runtime.saving import shipped_models
 from tests.support import KOREAN_SAMPLE, run_python
 
@@ -233,3 +233,12 @@ def test_tables_do_not_depend_on_a_treebanks_own_tags(run, write, table):
     )
     rows = run("parse", write(kaist, "t.conllu"), "--format", table)
     assert "방이" in rows and rows == run("parse", "--text", "방이 넓다", "--format", table)
+
+
+@pytest.mark.parametrize("name", ["conllu", "clauses"])
+def test_threads_give_the_same_output(run, write, monkeypatch, name):
+    monkeypatch.setattr(Parser, "window_words", 20)
+    path = write(" ".join(f"학생 {n}명이 책을 읽었다." for n in range(200)))
+    alone = run("parse", path, "--format", name)
+    assert run("parse", path, "--format", name, "--threads", 3) == alone
+    assert "199명" in alone

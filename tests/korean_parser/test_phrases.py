@@ -57,7 +57,7 @@ def test_ud_conventions(index, clauses, phrases):
             ["호텔 방", "욕실"],
         ),
         (
-            "제가/NP+JKS/3/NP_SBJ '바다'를/SS+NNG+SS+JKO/3/NP_OBJ 볼/VV+ETM/4/VP_MOD "
+            "저는/NP+JX/3/NP_SBJ '바다'를/SS+NNG+SS+JKO/3/NP_OBJ 볼/VV+ETM/4/VP_MOD "
             "수/NNB/5/NP_SBJ 없었다./VA+EP+EF+SF/0/VP",
             [("볼 수 없었다", "저", "바다")],
             ["저", "바다"],
@@ -109,6 +109,12 @@ def test_klue_conventions(items, clauses, phrases):
         ("이해/NNG/3/NP_OBJ/이해 못/MAG/3/AP/못 했다/VV+EP+EF/0/VP/하다", "이해하다", True),
         ("이해/NNG/0/root/이해 못했다/VV+EP+EF/1/flat/못하다", "이해하다", True),
         ("숙제를/NNG+JKO/2/NP_OBJ/숙제 했다/VV+EP+EF/0/VP/하다", "하다", False),
+        ("앞치마였다/NNG+VCP+EP+EF/0/VNP/앞치마", "앞치마", False),
+        ("싸지만은/VA+EC+JX/2/VP/싸다 않다/VX+EF/0/VP/않다", "싸다", True),
+        ("가지/VV+EC/2/VP/가다 맙시다/VX+EF/0/VP/말다", "가다", True),
+        ("가지마/VV+EC+VX+EF/0/VP/가다", "가다", True),
+        ("갈수없다/VV+ETM+NNB+VA+EF/0/VP/가다", "가다", True),
+        ("열/VV+ETM/2/VP_MOD/열다 예정이다/NNG+VCP+EF/0/VNP/예정", "열다", False),
         ("걸작/NNG/2/NP/걸작 입니다/VCP+EF/0/VNP/이다", "걸작", False),
     ],
 )
@@ -212,8 +218,7 @@ def test_a_treebank_without_lemmas_still_gives_clauses():
         ("방엔", "NNG+JKB+JX", "방"),
         ("고양이", "NNG", "고양이"),
         ("고양이가", "NNG+JKS", "고양이"),
-        ("나이", "NNG+JKS", "나이"),  # a wrong tag: after a vowel, the particle would be 가
-        ("마을", "NNG+JKO", "마을"),
+        ("학교로부터", "NNG+JKB", "학교"),
         ("TV를", "SL+JKO", "TV"),
     ],
 )

@@ -136,3 +136,23 @@ def test_the_models_leave_the_wheel_under_45_megabytes():
 )
 def test_accuracy(real_corpora, model, corpus, las):
     assert korean_parser.evaluate(corpus, model).las >= las
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("초반은 좋았지만 마지막은 지루했다.", ["초반 - 좋다", "마지막 - 지루하다"]),
+        ("방이 넓지도 깨끗하지도 않았어요.", ["방 - not 넓다", "방 - not 깨끗하다"]),
+        ("시는 '청년 수당'을 도입했다.", ["시 청년 수당 도입하다"]),
+        ("검찰은 지난 12일 회장을 소환했다.", ["검찰 회장 소환하다"]),
+        ("작년에 이어 올해도 물가가 올랐다.", ["물가 - 오르다"]),
+        ("폭우에도 불구하고 경기가 열렸다.", ["경기 - 열리다"]),
+        ("한ㆍ중 장관이 만났다.", ["한ㆍ중 장관 - 만나다"]),
+    ],
+)
+def test_only_real_predicates_and_whole_arguments_make_rows(parser, text, rows):
+    def row(c):
+        arguments = [part.bare if part else "-" for part in (c.subject, c.object)]
+        return " ".join([*arguments, *["not"] * c.negated, c.predicate_lemma])
+
+    assert [row(clause) for clause in parser.parse(text)[0].clauses] == rows

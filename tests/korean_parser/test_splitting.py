@@ -49,6 +49,10 @@ def nfc(text):
         '"몇 시니?"|"벌써 아홉 시야."',
         "너무 졸려.|먼저 잘게.",
         "그는… 끝내 오지 않았다.",
+        "나. 날짜를 적는다.\n|다. 서명을 한다.\n|라. 봉투에 넣는다.",
+        "가) 여권 사본\r|나) 사진 두 장",
+        "We met Dr. Kim at noon. |Was he late? |No one knew.",
+        '그는 "비가 온다. 들어가자”고 했다. |모두 따랐다.',
     ],
 )
 def test_sentence_ends(marked, form):
@@ -141,3 +145,23 @@ def test_endless_sentences_are_cut_and_endless_words_are_not():
     assert sum(map(len, sentences)) == 40_000
     assert max(map(len, sentences)) <= PIECE_WORDS
     assert [len(w.form) for s in split_sentences(["ㅋ" * 200_000]) for w in s] == [200_000]
+
+
+REVIEWS = ["방이 넓고 깨끗해요", "직원이 친절합니다", "다음에 또 오고 싶어요", "조식은 별로였음"]
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_a_long_text_without_stops_is_cut_alike_however_it_was_saved(gap):
+    text = gap.join(REVIEWS * 200)
+    ways = [unicodedata.normalize("NFD", text), *(text.replace("\n", e) for e in ("\r", "\r\n"))]
+    expected = [sentence.text.split() for sentence in split_sentences([text])]
+    assert len(expected) > 600
+    for way in ways:
+        assert [nfc(sentence.text).split() for sentence in split_sentences([way])] == expected
+
+
+def test_the_segmenter_reads_any_length_as_it_reads_a_short_one():
+    def count(repeats):
+        return len(list(split_sentences(["방이넓고깨끗해요.직원이친절합니다." * repeats])))
+
+    assert (count(10), count(3000)) == (20, 6000)
