@@ -124,7 +124,7 @@ def eojeols(words: Sequence[Word]) -> list[Eojeol]:
         if not nodes or (not within and _begins_eojeol(word, nodes[-1].words[-1])):
             nodes.append(Eojeol(len(nodes), []))
         nodes[-1].words.append(word)
-        nodes[-1].is_quoted |= bool(within) and not within[0].startswith("(")
+        nodes[-1].is_quoted |= within is not None and not within[0].startswith("(")
         node_of[word.id] = nodes[-1]
     for node in nodes:
         outward = [word for word in node.words if node_of.get(word.head) is not node]

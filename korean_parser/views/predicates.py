@@ -67,7 +67,7 @@ def is_negated(predicate: Predicate) -> bool:
     """Two negations cancel, as in 안 볼 수 없다."""
     if _has_stem(predicate):
         return is_negated(predicate[1:])
-    count = _has_fused_negation(content_word(predicate))
+    count = int(_has_fused_negation(content_word(predicate)))
     count += sum((node.letters in _NEGATIONS) + _inner_negations(node) for node in predicate)
     for before, node in pairwise(predicate):
         cannot = node.is_form_of("없다") and before.ending == "수"

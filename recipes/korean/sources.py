@@ -12,8 +12,9 @@ from kiwipiepy import Kiwi, Token
 
 from korean_parser import Sentence, read_treebank
 from korean_parser.text.splitting import enclosure_test
-from parsing_core.files.writing import whole_file
+from parsing_core.files.writing import write_text
 
+SEED = 0
 # Each source's file in the data folder, and the most lines to take from it.
 FILES = {
     "wikipedia": ("korean-wikipedia/paragraphs.txt.xz", 240_000),
@@ -65,26 +66,24 @@ def treebanks() -> tuple[dict[str, list[Sentence]], dict[str, list[Sentence]], H
 
 @cache
 def kiwi() -> Kiwi:
-    return Kiwi(num_workers=0, load_multi_dict=False)  # no morpheme may span two words
+    return Kiwi(num_workers=1, load_multi_dict=False)  # no morpheme may span two words
 
 
 def raw_sentences(data: Path, work: Path) -> dict[str, list[str]]:
     """Each source's sentences, shuffled. They are kept in `work`, as Kiwi takes two minutes."""
     train, _, held_out = treebanks()
     split_by_others = (data / "korean-sentences").glob("*.txt")
-    also_held_out = HeldOut(
-        line for path in split_by_others for line in path.read_text("utf-8").splitlines()
-    )
+    lines = [line for path in split_by_others for line in path.read_text("utf-8").splitlines()]
+    also_held_out = HeldOut(lines + [s.text for s in train["sejong"]])  # the segmenter's dev data
     kaist = (re.sub(r" ([.,?!)])", r"\1", s.text).replace("( ", "(") for s in train["kaist"])
     found = {}
     for name in ("kaist", *FILES):
-        path = work / f"{name}.txt"
+        path = work / "sentences" / f"{name}.txt"
         if not path.exists():
             texts = kaist if name == "kaist" else _read(data, name)
             kept = [text for text in texts if text not in held_out and text not in also_held_out]
-            random.Random(0).shuffle(kept)
-            with whole_file(path) as scratch:
-                scratch.write_text("\n".join(kept), "utf-8")
+            random.Random(SEED).shuffle(kept)
+            write_text(path, "\n".join(kept))
         found[name] = path.read_text("utf-8").split("\n")
     return found
 
@@ -93,7 +92,7 @@ def _read(data: Path, name: str) -> Iterator[str]:
     file, most = FILES[name]
     with lzma.open(data / file, "rt", encoding="utf-8") as stream:
         lines = [" ".join(line.split()) for line in stream]
-    random.Random(0).shuffle(lines)
+    random.Random(SEED).shuffle(lines)
     for line in lines[:most]:
         for text in _between(
             line, (m.end() for m in re.finditer(r"[가-힣)][.?!] (?=[\w\"“‘'《])(?![ㄱ-ㅣ])", line))

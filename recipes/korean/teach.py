@@ -3,15 +3,18 @@
 import random
 import time
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import torch
+from sources import SEED, treebanks
 from teacher import FIELDS, Encoder, Example, Teacher
 
 from korean_parser import Sentence, score
 from parsing_core.batching import by_length
 from parsing_core.files.writing import whole_file
 
+CHECKPOINT = "teacher.pt"
 EPOCHS = 6
 BATCH_SUBWORDS = 700
 SENTENCES_PER_EPOCH = {"ud": 4200, "sejong": 1500, "kaist": 400}
@@ -54,9 +57,10 @@ def attachment_scores(teacher: Teacher, encode: Encoder, task: str, gold: list[S
     return f"{task} {scores.uas:.2f} / {scores.las_full:.2f}"
 
 
-def train_teacher(train: Treebanks, dev: Treebanks, encode: Encoder, checkpoint: Path) -> Teacher:
+def train_teacher(work: Path) -> None:
     """Train, or go on from the checkpoint's last epoch."""
-    torch.manual_seed(0)
+    (train, dev, _), encode, checkpoint = treebanks(), Encoder(), work / CHECKPOINT
+    torch.manual_seed(SEED)
     teacher = new_teacher(train)
     pretrained = [p for p in teacher.xlmr.parameters() if p.requires_grad]
     fresh = [p for name, p in teacher.named_parameters() if not name.startswith("xlmr")]
@@ -71,7 +75,9 @@ def train_teacher(train: Treebanks, dev: Treebanks, encode: Encoder, checkpoint:
         optimizer.load_state_dict(state["optimizer"])
         done = state["epochs"]
     for epoch in range(done, EPOCHS):
-        started, rng = time.monotonic(), random.Random(epoch)
+        if epoch:
+            torch.manual_seed(SEED + epoch)  # so that a resumed run gives the same teacher
+        started, rng = time.monotonic(), random.Random(SEED + epoch)
         steps = []
         for task, count in SENTENCES_PER_EPOCH.items():
             repeats = -(-count // len(train[task]))
@@ -95,4 +101,10 @@ def train_teacher(train: Treebanks, dev: Treebanks, encode: Encoder, checkpoint:
             torch.save({**state, "epochs": epoch + 1}, path)
         scores = [attachment_scores(teacher, encode, task, gold) for task, gold in dev.items()]
         print(f"epoch {epoch + 1}, {time.monotonic() - started:.0f} s:", *scores, flush=True)
-    return teacher
+
+
+@cache
+def trained_teacher(work: Path) -> tuple[Teacher, Encoder]:
+    teacher = new_teacher(treebanks()[0])
+    teacher.load_state_dict(torch.load(work / CHECKPOINT, mmap=True)["weights"])
+    return teacher, Encoder()

@@ -4,7 +4,6 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 from sources import HeldOut, kiwi
 
@@ -13,15 +12,14 @@ from korean_parser.text.tokens import token_spans
 
 # The sentences that each source gives to a shard, and the GSD sentences remixed for it.
 SHARE = {
-    "nsmc": 1600, "klue": 1100, "petitions": 500, "wikipedia": 600, "kaist": 100,
-    "kornlu": 100, "kqc": 100, "3i4k": 200, "chatbot": 150,
+    "nsmc": 850, "klue": 500, "petitions": 450, "wikipedia": 1100, "kaist": 200,
+    "kornlu": 150, "kqc": 80, "3i4k": 150, "chatbot": 120,
 }  # fmt: skip
 REMIXED = 900
 SPOKEN_ENDINGS = (
     "습니다 습니다 어요 어요 어요 네요 네요 음 어 죠 더라구요 고요 는데요 나요 지 거든요".split()
 )
 STOPS = (".", ".", ".", ".", "", "", "", "!", "..", "~", "?")
-TERSE = 0.15  # the share of sentences that lose their case particles
 
 
 class Texts:
@@ -67,17 +65,3 @@ class Texts:
             pieces.append(rng.choice(self.forms_by_tag[word.xpos]) if swap else word.form)
             pieces.append(" " * ("SpaceAfter=No" not in word.misc))
         return "".join(pieces).strip()
-
-
-def drop_particles(labelled: Iterable[Sentence], rng: random.Random) -> None:
-    """Turn 연기가 좋다 into 연기 좋다, as people type it. The particle has settled the role."""
-    for sentence in labelled:
-        if rng.random() >= TERSE:
-            continue
-        for word, following in pairwise(sentence):
-            noun, _, particle = word.xpos.rpartition("+")
-            is_plain = noun.startswith("NN") and word.form[:-1] == word.lemma
-            # Before another noun, it would read as the first part of a compound.
-            may_join = re.match("NN(?!.*(XS[VA]|VCP))", following.xpos)
-            if particle in ("JKS", "JKO") and is_plain and not may_join:
-                word.form, word.xpos = word.lemma, noun

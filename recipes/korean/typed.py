@@ -4,13 +4,15 @@ import random
 import re
 from collections.abc import Sequence
 
+from lexicon import Nouns
+
 from korean_parser.text.segmenter import INSIDE_WORD, SENTENCE_END, WORD_END
 
 STOPS = ". . . .. ... ... .... … …… ! !! !!! ~ ~~ ~! .!".split()
 EMOTICONS = """ㅋ ㅋㅋ ㅋㅋㅋ ㅋㅋㅋㅋㅋ ㅎㅎ ㅎㅎㅎ ㅠㅠ ㅠ ㅜㅜ ㅠ.ㅠ ㄷㄷ
     ^^ ^^* ^_^ ;; ♥ ♡ 😀 😀😀 :) >_< ㅡㅡ""".split()
 PAUSES = ".. ... ... … ……".split()
-LIST_MARKS = "1. 2. 12. 1) (1) a. b. A. 가. 나. Ⅰ. ① - * • ※ 1.1 ▶".split()
+LIST_MARKS = "1. 2. 12. 1) (1) a. b. A. B. 가. 나. 다. 다. 다) Ⅰ. ① - * • ※ 1.1 ▶".split()
 QUOTING = ("하고", "하고", "하며", "라고", "라며", "하는", "라는", "하면서", "고", "이라고")
 PLAYFUL = {
     "요": "용 여 염 욤 유 영".split(),
@@ -26,19 +28,24 @@ CLIPPED = {
     "(?:된다|됩니다)$": "됨",
 }
 FOOTNOTES = ["[1]", "[2]", "[12]", "[3][4]", "1)", "12)", "[출처 필요]"]
+CAPTIONS = ["{}", "{}", "{}", "사진={}", "사진={} 제공", "자료={}", "출처: {}", "{} 참조"]
+# A writer who uses stops leaves one out only where the end is plain without it.
+PLAIN_END = re.compile("[다요죠까음임함됨]$")
+NOUN_AND_PARTICLE = re.compile("(.{2,}?)(|[이가을를은는의에도로]|에서|으로)")
 
 
 class Typist:
     """The habits of one writer, drawn at random."""
 
-    def __init__(self, rng: random.Random, is_casual: bool, nouns: Sequence[str]) -> None:
+    def __init__(self, rng: random.Random, is_casual: bool, nouns: Nouns) -> None:
         self.rng, self.is_casual, self.nouns = rng, is_casual, nouns
         self.clips = self.chance(0.05)
         is_careless = is_casual or self.clips
-        self.drops_stops = rng.choice([0, 0.3, 0.6, 1, 1] if is_careless else [0, 0, 0, 0, 0.3, 1])
-        self.drops_spaces = rng.choice([0, 0, 0, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1])
+        self.drops_stops = rng.choice([0, 0, 0.3, 0.6, 1, 1] if is_careless else [0] * 8 + [0.3, 1])
+        self.drops_spaces = rng.choice([0, 0, 0, 0, 0.1, 0.15, 0.2, 0.3, 0.3, 0.4, 0.6, 0.8, 1])
         self.decorates = rng.choice([0, 0.1, 0.5] if is_casual else [0, 0, 0, 0.1])
         self.layout = rng.choices(["flowing", "lines", "wrapped"], [78, 15, 7])[0]
+        self.swaps_nouns = rng.choice([0, 0, 0.3])
         self.makes_lists = self.chance(0.4 if self.layout == "lines" else 0.03)
         self.quotes = rng.choices([0.03, 0.9], [93, 7])[0]  # a dialogue is nearly all quotations
 
@@ -50,8 +57,11 @@ class Typist:
         text, classes, column = [], [], 0
         width = self.rng.randrange(12, 60) if self.layout == "wrapped" else None
         for sentence in sentences:
+            sentence = self._in_latin_letters() if self.chance(0.005) else sentence
             is_title = self.layout == "lines" and self.chance(0.2)
             words = self._reworded(self._title() if is_title else self._ended(sentence)).split()
+            if self.swaps_nouns:
+                words = [self._other_noun(w) if self.chance(self.swaps_nouns) else w for w in words]
             for number, word in enumerate(words, 1):
                 is_last = number == len(words)
                 classes += [INSIDE_WORD] * (len(word) - 1) + [SENTENCE_END if is_last else WORD_END]
@@ -71,7 +81,26 @@ class Typist:
         return "" if self.chance(lost) else " "
 
     def _title(self) -> str:
-        return " ".join(self.rng.choices(self.nouns, k=self.rng.choice([1, 1, 2, 2, 3])))
+        length = self.rng.choice([1, 1, 2, 2, 3])
+        return " ".join(self.nouns.plain.draw(self.rng) for _ in range(length))
+
+    def _in_latin_letters(self) -> str:
+        """The segmenter reads every small letter as a, and every capital as A."""
+        words = ["a" * self.rng.randint(2, 7) for _ in range(self.rng.randint(2, 8))]
+        return " ".join(words).capitalize() + self.rng.choice("....?!")
+
+    def _other_noun(self, word: str) -> str:
+        """A noun that seems to end a word or a sentence, a compound, or a noun with an aside."""
+        parts = NOUN_AND_PARTICLE.fullmatch(word)
+        if not parts or self.nouns.counts.get(parts[1], 0) < 10:
+            return word
+        other = self.nouns.in_place_of(parts[1], self.rng)
+        if len(other) == len(parts[1]) == 2 and self.chance(0.4):
+            return other + word
+        if self.chance(0.05):
+            return f"{parts[1]}({self._title()}){parts[2]}"
+        is_dropped = parts[2] in ("이", "가", "을", "를") and self.chance(0.4)
+        return other if is_dropped else other + parts[2]
 
     def _ended(self, sentence: str) -> str:
         """The sentence with this writer's kind of ending."""
@@ -84,15 +113,18 @@ class Typist:
             body = re.sub(ending, clipped, body)
         if self.is_casual and body[-1] in PLAYFUL and self.chance(0.03):
             body = body[:-1] + rng.choice(PLAYFUL[body[-1]])
-        if self.chance(self.drops_stops):
+        is_noun = body.rpartition(" ")[2] in self.nouns.counts
+        may_drop = PLAIN_END.search(body) if self.drops_stops < 1 or is_noun else True
+        if may_drop and self.chance(self.drops_stops):
             stop = ""
-        elif self.chance(self.decorates) or (not stop and self.chance(0.4)):
-            stop = rng.choice(STOPS)
+        elif self.chance(self.decorates) or not stop:
+            stop = rng.choice(STOPS if self.is_casual else ".")
         if self.chance(self.decorates):
             stop += rng.choice(["", " "]) + rng.choice(EMOTICONS)
-        elif self.chance(0.03):
-            aside = f"{rng.choice(['', ' '])}({self._title()})"
-            stop = rng.choice([aside + stop, aside + stop, stop + aside])
+        elif self.chance(0.04):
+            note = rng.choice(["({})", "({})", " ({})", "[{}]"])
+            aside = note.format(rng.choice(CAPTIONS).format(self._title()))
+            stop = rng.choice([aside + stop, stop + aside])
         elif stop and not self.is_casual and self.chance(0.06):
             stop += rng.choice(FOOTNOTES)
         elif self.chance(self.quotes):
@@ -115,5 +147,6 @@ class Typist:
         if self.chance(0.02):
             opening, closing = self.rng.choice(["<>", "[]", "''", "《》"])
             particle = self.rng.choice(["은", "는", "에서", "의", ""])
-            sentence = f"{opening}{self._title()}{closing}{particle} {sentence}"
+            kind = self.rng.choice(["", self._title() + " "])  # as 영화 before a film's name
+            sentence = f"{kind}{opening}{self._title()}{closing}{particle} {sentence}"
         return f"{self.rng.choice(LIST_MARKS)} {sentence}" if self.makes_lists else sentence
