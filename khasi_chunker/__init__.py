@@ -4,8 +4,7 @@
 >>> chunks = khasi_chunker.load().chunk("Ka miaw ka leit sha wah.")[0].chunks
 """
 
-from importlib import import_module
-from typing import Any
+from functools import partial
 
 from khasi_chunker.chunker import Chunker, load
 from khasi_chunker.evaluation import Scores, evaluate, score, study_errors
@@ -17,8 +16,8 @@ from khasi_chunker.sentence import Sentence, draw
 from khasi_chunker.settings import BEST, PAPER, Settings
 from khasi_chunker.training import train
 from khasi_chunker.word import Chunk, Word
-from parsing_core.errors import InputError
-from parsing_core.runtime.network import require_keras
+from parsing_core import InputError
+from parsing_core.runtime.network import lazy_layers
 from parsing_core.settings import Schedule
 
 __all__ = [
@@ -26,10 +25,4 @@ __all__ = [
     "Scores", "Sentence", "Settings", "Word", "compare", "draw", "evaluate", "load", "read_corpus",
     "read_splits", "replicate", "restore", "score", "study_errors", "train", "transform",
 ]  # fmt: skip
-
-
-def __getattr__(name: str) -> Any:
-    if name == "layers":  # on first use, as it imports Keras
-        require_keras()
-        return import_module("khasi_chunker.layers")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = partial(lazy_layers, __name__)

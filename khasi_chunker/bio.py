@@ -6,7 +6,6 @@ B-X opens a chunk of type X, I-X continues it, and O is outside any.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 
 def chunk_spans(tags: Sequence[str]) -> list[tuple[str, int, int]]:
@@ -37,14 +36,14 @@ def only_np_and_vp(tags: Sequence[str]) -> list[str]:
     return [tag if tag[2:] in ("NP", "VP") else "O" for tag in kept]
 
 
-def penalties(tags: Sequence[str]) -> tuple[NDArray, NDArray]:
+def penalties(tags: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Scores that rule out invalid BIO: for the first tag, and for each pair (previous, next)."""
     allowed = [[may_follow(previous, tag) for tag in tags] for previous in ["O", *tags]]
     scores = np.where(allowed, 0, -np.inf).astype(np.float32)
     return scores[0], scores[1:]
 
 
-def viterbi(emissions: NDArray, transitions: NDArray, lengths: NDArray) -> NDArray:
+def viterbi(emissions: np.ndarray, transitions: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """emissions (sentences, words, tags), transitions (previous, next) -> tags (sentences, words).
 
     Beyond a sentence's length, the tag is -1.
@@ -56,7 +55,7 @@ def viterbi(emissions: NDArray, transitions: NDArray, lengths: NDArray) -> NDArr
     return paths
 
 
-def _without_padding(emissions: NDArray, transitions: NDArray) -> NDArray:
+def _without_padding(emissions: np.ndarray, transitions: np.ndarray) -> np.ndarray:
     best = emissions.transpose(1, 2, 0).copy()  # sentences last, so that NumPy's loops are long
     moves = transitions[:, :, None]
     for word in range(1, len(best)):

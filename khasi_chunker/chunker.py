@@ -1,22 +1,20 @@
 """A trained chunker: sentences in, the same sentences out with POS tags and chunks."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
 
 from khasi_chunker.best.decoding import JointTagger
 from khasi_chunker.features import Tables
+from khasi_chunker.formats.standoff import khasi_meanings
 from khasi_chunker.paper.decoding import TransformedTagger
 from khasi_chunker.paper.hmm import HmmTagger
 from khasi_chunker.sentence import Sentence, split_sentences
 from khasi_chunker.settings import Settings
+from parsing_core import InputError, PathLike
 from parsing_core.batching import Arrays
 from parsing_core.checks import checked_tokens
-from parsing_core.errors import InputError
-from parsing_core.files.text import PathLike
 from parsing_core.runtime import saving
 from parsing_core.runtime.analyser import Analyser
 from parsing_core.runtime.network import Network
-from parsing_core.settings import Schedule
 from parsing_core.vocabulary import Vocabulary
 
 
@@ -31,8 +29,8 @@ class Chunker(Analyser[Sentence]):
     batch_words = 2000
 
     def __init__(self, settings: Settings, saved: saving.Description | None = None) -> None:
-        """`saved` is the `description` of a trained chunker. Without it, this one is new."""
-        super().__init__(settings)
+        super().__init__(settings, saved or {})
+        self.meanings: dict[str, str] = dict(saved["meanings"]) if saved else {}
         self.tables = Tables(saved["vocabularies"] if saved else {})
         self.tagger: TransformedTagger | JointTagger
         if settings.tagger == "transformed":
@@ -41,7 +39,7 @@ class Chunker(Analyser[Sentence]):
             self.tagger = JointTagger(settings, self.tables)
         self.pos_tagger = None
         if "pos" in settings.features:
-            self.pos_tagger = HmmTagger(use_capitals=settings.use_capitals)
+            self.pos_tagger = HmmTagger((), settings.use_capitals, settings.folding)
             if saved:
                 self.pos_tagger.hmm.add(saved["pos_tagger"])
 
@@ -74,6 +72,8 @@ class Chunker(Analyser[Sentence]):
 
     def learn(self, sentences: Sequence[Sentence]) -> None:
         self.tagger.learn(sentences)
+        for sentence in sentences:
+            self.meanings.update(sentence.meanings)
         if self.pos_tagger:
             self.pos_tagger.learn(sentences)
 
@@ -96,8 +96,8 @@ class Chunker(Analyser[Sentence]):
         return super().batches(sentences)
 
     def description(self) -> saving.Description:
-        return {
-            "settings": asdict(self.settings),
+        return super().description() | {
+            "meanings": self.meanings,
             "vocabularies": {name: table.items for name, table in self.vocabularies.items()},
             "pos_tagger": self.pos_tagger.hmm.to_dict() if self.pos_tagger else None,
         }
@@ -106,8 +106,11 @@ class Chunker(Analyser[Sentence]):
 def load(model: PathLike = "khasi", threads: int = 1) -> Chunker:
     """Open the shipped model, `khasi`, or a folder that `train` wrote."""
     saved, files = saving.load(model, Chunker.package)
-    values = saved["settings"]
-    chunker = Chunker(Settings(**{**values, "schedule": Schedule(**values["schedule"])}), saved)
+    if "meanings" not in saved:  # up to format 3, every model had Khasi's letters and meanings
+        tags = [*saved["vocabularies"]["pos"], *saved["vocabularies"]["labels"]]
+        saved["meanings"] = {tag: text for tag, text in khasi_meanings().items() if tag in tags}
+        saved["settings"]["folding"] = ["ïi", "ñn"]
+    chunker = Chunker(Settings.from_dict(saved["settings"]), saved)
     chunker.network = Network(chunker.package, files=files)
     chunker.threads = threads
     return chunker

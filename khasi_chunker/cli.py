@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from khasi_chunker.chunker import load
 from khasi_chunker.evaluation import evaluate
@@ -12,13 +13,12 @@ from khasi_chunker.formats.text import ANY_COLUMN, read_columns, read_inline
 from khasi_chunker.replication import DEFAULT_CORPUS, read_splits, replicate
 from khasi_chunker.sentence import Sentence, split_sentences
 from khasi_chunker.settings import FEATURES
-from khasi_chunker.training import train
+from khasi_chunker.training import train, training_scores
 from parsing_core.cli import options
 from parsing_core.cli.options import Arguments
 from parsing_core.cli.output import choose_format, print_scores, text_output
 from parsing_core.cli.running import run
 from parsing_core.cli.texts import Texts, analysed, check_options
-from parsing_core.errors import InputError
 from parsing_core.files.text import TextFile
 
 LAYOUTS_BY_SUFFIX = dict.fromkeys([".conll", ".bio", ".iob"], "columns")
@@ -27,9 +27,13 @@ LAYOUTS_BY_SUFFIX = dict.fromkeys([".conll", ".bio", ".iob"], "columns")
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("khasi-chunker", description="Shallow parsing of Khasi.")
     commands = options.add_commands(parser)
-    layouts, formats = ["text", "tokens", "tagged", "columns"], [*WRITERS, "xlsx"]
-    chunking = options.add_prediction(commands, "chunk", "tag and chunk text", layouts, formats)
+    layouts = ["text", "tokens", "tagged", "columns"]
+    chunking = options.add_input(commands, "chunk", "tag and chunk text", layouts)
+    options.add_output(chunking, [*WRITERS, "xlsx"])
     chunking.set_defaults(run=_chunk)
+    blank = options.add_input(commands, "blank", "make a workbook to label by hand", layouts[:2])
+    blank.add_argument("--output", required=True, metavar="FILE.xlsx")
+    blank.set_defaults(run=_blank, model="")
     training = options.add_training(commands)
     training.add_argument("--features", choices=FEATURES, help="default: words, or pos for paper")
     training.set_defaults(run=_train)
@@ -57,15 +61,19 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _chunk(args: Arguments) -> None:
     check_options(args)
     name = choose_format(args.format, args.output, FORMATS_BY_SUFFIX, default="brackets")
-    if name == "xlsx" and not (args.output or "").lower().endswith(".xlsx"):
-        raise InputError("to write a workbook, give --output FILE.xlsx")
     chunker = load(args.model, args.threads)
     results = analysed(args, None, LAYOUTS_BY_SUFFIX, _read, chunker.chunk_sentences)
     if name == "xlsx":
-        write_sheet(args.output, results, chunker.tables.pos.items, chunker.tables.labels.items)
+        tables = chunker.tables
+        write_sheet(args.output, results, tables.pos.items, tables.labels.items, chunker.meanings)
         return
     with text_output(args.output) as stream:
         WRITERS[name](results, stream)
+
+
+def _blank(args: Arguments) -> None:
+    check_options(args)
+    write_sheet(args.output, analysed(args, None, {}, _read, iter))
 
 
 def _read(texts: Texts, layout: str) -> Results:
@@ -92,8 +100,8 @@ def _corpus(args: Arguments, sources: list[str], split: str) -> list[Sentence]:
 def _train(args: Arguments) -> None:
     sentences = _corpus(args, args.train, "train")
     dev = _corpus(args, args.dev, "dev") if args.dev else None
-    shared = options.training_options(args)
-    train(sentences, dev, features=args.features, np_vp=args.np_vp, **shared)
+    fit = partial(train, dev=dev, features=args.features, np_vp=args.np_vp)
+    options.run_training(args, fit, sentences, training_scores)
 
 
 def _evaluate(args: Arguments) -> None:

@@ -11,10 +11,9 @@ from khasi_chunker.chunker import Chunker, load
 from khasi_chunker.formats import Corpus, read_corpus
 from khasi_chunker.paper.hmm import HmmChunker
 from khasi_chunker.sentence import Sentence, draw
+from parsing_core import InputError, PathLike
 from parsing_core.checks import check_distinct
-from parsing_core.errors import InputError
 from parsing_core.evaluation.measures import Matches, as_dicts, count_matches, matches_table
-from parsing_core.files.text import PathLike
 from parsing_core.svg import Glosses, Svg
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""What a model sees of a word. Nothing here depends on one language's words or tags."""
+"""What a model sees of a word."""
 
 import unicodedata
 from functools import cache
@@ -7,6 +7,8 @@ from itertools import groupby
 from parsing_core.vocabulary import Labels, Vocabulary
 
 AFFIX_COUNT = 10
+KHASI_FOLDING = ("ïi", "ñn", "īi", "їi")  # the last two are typed for ï where a keyboard lacks it
+Folding = tuple[str, ...]
 
 
 class Tables:
@@ -30,12 +32,15 @@ class _Folding(dict[int, str]):
         return self[code]
 
 
-_FOLDING = _Folding(str.maketrans("ïñ’‘ʼ“”‑", "in'''\"\"-"))  # type: ignore[arg-type]
+@cache
+def _table(folding: Folding) -> _Folding:
+    pairs = ("’'", "‘'", "ʼ'", '“"', '”"', "‑-", *folding)
+    return _Folding({ord(typed): read for typed, read in map(tuple, pairs)})
 
 
-def fold(form: str) -> str:
-    """One spelling for what people type in several ways: capitals, ï, ñ, apostrophes, digits."""
-    return unicodedata.normalize("NFC", form).lower().translate(_FOLDING)
+def fold(form: str, folding: Folding = ()) -> str:
+    """One spelling for capitals, apostrophes and digits, and for the letters in `folding`."""
+    return unicodedata.normalize("NFC", form).lower().translate(_table(folding))
 
 
 @cache
@@ -51,9 +56,9 @@ def shape(form: str, word: str, use_capitals: bool) -> str:
     return kinds
 
 
-def affixes(form: str, use_capitals: bool) -> tuple[str, ...]:
+def affixes(form: str, use_capitals: bool, folding: Folding = ()) -> tuple[str, ...]:
     """The strings that `best` looks up, all in one table. A capital letter marks each kind."""
-    word = fold(form)
+    word = fold(form, folding)
     return (
         word,
         "P" + word[:1], "P" + word[:2], "P" + word[:3], "P" + word[:4],

@@ -16,10 +16,9 @@ from khasi_chunker.published import GRU_ROWS, HMM, LARGEST, UNTRANSFORMED
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.settings import PAPER
 from khasi_chunker.training import train
-from parsing_core.errors import InputError
+from parsing_core import InputError, PathLike
 from parsing_core.evaluation.experiments import Experiments, describe_budget
 from parsing_core.evaluation.measures import Measures
-from parsing_core.files.text import PathLike
 from parsing_core.splits import Splits, read_parts
 
 if TYPE_CHECKING:

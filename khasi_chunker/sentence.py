@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,8 @@ class Sentence:
 
     For running text, `text` begins at offset `start` of the input, and `spans` places each word
     in `text`. `source` is the file and line that a sentence was read from. `confidence` is
-    the probability that the model gave to each word's chunk tag.
+    the probability that the model gave to each word's chunk tag. `meanings` is its corpus's list
+    of tags, with what each means.
     """
 
     forms: list[str]
@@ -34,6 +35,7 @@ class Sentence:
     start: int = 0
     source: str = field(default="", compare=False, repr=False)
     confidence: list[float] | None = field(default=None, compare=False, repr=False)
+    meanings: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         self.text = self.text or " ".join(self.forms)

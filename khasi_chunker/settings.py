@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.settings import BaseSettings, Schedule
 
 FEATURES = ("words", "pos", "words+pos")
@@ -31,6 +31,9 @@ class Settings(BaseSettings):
         word_budget=3_200_000, batch_words=1000, learning_rate=6e-3, weight_decay=0.2, patience=25
     )
     transform: bool = True  # whether labels are `POS.CHUNK`, as in the paper, or chunk tags alone
+    folding: tuple[
+        str, ...
+    ] = ()  # pairs of small letters, as "ñn": the first is read as the second
 
     choices: ClassVar = {"tagger": ("joint", "transformed"), "features": FEATURES}
 
@@ -51,6 +54,8 @@ class Settings(BaseSettings):
 
     def check(self) -> None:
         super().check()
+        if any(len(pair) != 2 for pair in self.folding):
+            raise InputError(f"folding is {self.folding!r}; give pairs of letters, as ('ñn', 'ïi')")
         if self.tagger == "transformed" and self.features != "pos":
             raise InputError("preset paper reads POS tags alone; to read words, use preset best")
 

@@ -1,7 +1,5 @@
 """Find the words and sentence ends of running text. No rule looks at capitals."""
 
-import re
-
 import regex
 
 from parsing_core.running_text import Span
@@ -27,9 +25,13 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
-_STOP = re.compile(
-    r"""(?P<stop>(?<![.?!।॥])[.?!।॥]+["'”’)\]]*)(?=[\s\u200b\ufeff])"""
-    r"|\n[^\S\n]*\n|\r[^\S\r]*\r|\u2029|(?P<line>\r?\n|\r)"
+# A stop that also occurs inside words and addresses needs a space after it. A danda needs none.
+_STOP = regex.compile(
+    r"""\p{Sentence_Terminal}++ (*SKIP)
+        (?: ["'\p{Pf}\p{Pe}]*+ (?=[\s\u200b\ufeff])
+          | (?<![?!\p{Sentence_Break=ATerm}]) [\p{Pf}\p{Pe}]*+ )
+      | \n[^\S\n]*\n | \r[^\S\r]*\r | \u2029 | (?P<line>\r?\n|\r)""",
+    regex.VERBOSE,
 )
 # Looks back from the end of a stop, for a title, an initial or a list number.
 _NOT_A_STOP = regex.compile(rf"(?<= {ABBREVIATION} | (?m:^)[^\S\n]*\d{{1,2}}\. )", regex.VERBOSE)
@@ -44,7 +46,7 @@ def sentence_ends(text: str) -> list[int]:
     return [stop.end() for stop in _STOP.finditer(text) if _is_end(text, stop)]
 
 
-def _is_end(text: str, stop: re.Match[str]) -> bool:
+def _is_end(text: str, stop: regex.Match[str]) -> bool:
     start, end = stop.span()
     if stop["line"]:  # a title or a list item, unlike a wrapped line, is short
         line = text[max(0, start - _SHORT_LINE - 1) : start].replace("\r", "\n").rpartition("\n")[2]

@@ -10,8 +10,7 @@ from khasi_chunker.evaluation import gold_and_chunked, require_tags, score
 from khasi_chunker.formats import Corpus, read_corpus
 from khasi_chunker.sentence import Sentence
 from khasi_chunker.settings import PRESETS, Settings
-from parsing_core.errors import InputError
-from parsing_core.files.text import PathLike
+from parsing_core import InputError, PathLike
 from parsing_core.fine_tuning import for_fine_tuning
 from parsing_core.runtime.analyser import LayerMaker, OwnLayers, check_length
 from parsing_core.runtime.network import require_keras
@@ -27,6 +26,7 @@ def train(
     features: str | None = None,
     np_vp: bool = False,
     start_from: PathLike | Chunker | None = None,
+    pretrained: PathLike | None = None,
     epochs: int | None = None,
     seed: int = 0,
     word_layer: LayerMaker = None,
@@ -38,6 +38,7 @@ def train(
     """Train on a file, a catalogue name or sentences, and return the best epoch on `dev`.
 
     With `out`, the model is saved there, and an interrupted run resumes when it is repeated.
+    `pretrained` is a Hugging Face encoder, or its folder, whose vectors join each word's own.
     `word_layer` and `encoder` make layers to use in place of the preset's; see docs/extending.md
     for what each is called with.
     """
@@ -50,13 +51,18 @@ def train(
         settings = replace(settings, features=features)
         settings.check()
     settings = replace(settings, np_vp=np_vp or settings.np_vp)
-    if word_layer and settings.preset == "best" and "words" not in settings.features:
-        raise InputError("word_layer changes nothing without words among the features")
+    reads_words = "words" in settings.features
+    if not reads_words and (pretrained or (word_layer and settings.preset == "best")):
+        raise InputError(
+            "pretrained and word_layer need preset best, with words among its features"
+        )
 
     sentences = _read(train, "train", settings, encoding)
     dev_sentences = None if dev is None else _read(dev, "dev", settings, encoding)
     if base and not isinstance(preset, Settings):
-        settings = for_fine_tuning(settings, _scores(sentences, base), sentences, dev is not None)
+        settings = for_fine_tuning(
+            settings, training_scores(sentences, base), sentences, dev is not None
+        )
     chunker = Chunker(settings, base.description() if base else None)
 
     # Imported only now, as it takes seconds and a fault in the files should be told at once.
@@ -64,8 +70,10 @@ def train(
     from parsing_core.training import Training
 
     own = OwnLayers(word_layer, encoder)
-    training = Training(chunker, chunker.tagger, own, base, out, seed, callbacks, progress)
-    training.run(sentences, dev_sentences, _scores, _completed)
+    training = Training(
+        chunker, chunker.tagger, own, base, pretrained, out, seed, callbacks, progress
+    )
+    training.run(sentences, dev_sentences, training_scores, _completed)
     return chunker
 
 
@@ -88,7 +96,7 @@ def _completed(chunker: Chunker, base: Chunker, sentences: list[Sentence]) -> li
     ]
 
 
-def _scores(sentences: Sequence[Sentence], chunker: Chunker) -> dict[str, float]:
+def training_scores(sentences: Sequence[Sentence], chunker: Chunker) -> dict[str, float]:
     gold, chunked, predicted_pos = gold_and_chunked(sentences, chunker)
     scores = score(gold, chunked, predicted_pos)
     columns = {}

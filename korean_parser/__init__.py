@@ -4,8 +4,7 @@
 >>> sentence = korean_parser.load().parse("비가 온다.")[0]
 """
 
-from importlib import import_module
-from typing import Any
+from functools import partial
 
 from korean_parser.evaluation import Scores, evaluate, score, study_errors
 from korean_parser.formats import read_treebank
@@ -15,8 +14,8 @@ from korean_parser.sentence import Sentence, draw
 from korean_parser.settings import BEST, PAPER, Settings
 from korean_parser.training import train
 from korean_parser.word import Word
-from parsing_core.errors import InputError
-from parsing_core.runtime.network import require_keras
+from parsing_core import InputError
+from parsing_core.runtime.network import lazy_layers
 from parsing_core.settings import Schedule
 
 __all__ = [
@@ -24,10 +23,4 @@ __all__ = [
     "compare", "draw", "evaluate", "load", "read_splits", "read_treebank", "replicate", "score",
     "study_errors", "train",
 ]  # fmt: skip
-
-
-def __getattr__(name: str) -> Any:
-    if name == "layers":  # on first use, as it imports Keras
-        require_keras()
-        return import_module("korean_parser.layers")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = partial(lazy_layers, __name__)

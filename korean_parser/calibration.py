@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 MIN_WORDS = 1000  # fewer dev words would fit only chance
 
@@ -14,11 +13,11 @@ class Calibration(NamedTuple):
     slope: float = 1.0
     intercept: float = 0.0
 
-    def apply(self, probabilities: NDArray) -> NDArray:
+    def apply(self, probabilities: np.ndarray) -> np.ndarray:
         return 1 / (1 + np.exp(-(self.slope * _log_odds(probabilities) + self.intercept)))
 
 
-def fit_calibration(probabilities: NDArray, right: NDArray) -> Calibration:
+def fit_calibration(probabilities: np.ndarray, right: np.ndarray) -> Calibration:
     """Logistic regression by Newton's method, with a weak prior in case no word is wrong."""
     inputs = np.stack([_log_odds(probabilities), np.ones(len(right))], axis=1)
     line = np.zeros(2)
@@ -30,7 +29,7 @@ def fit_calibration(probabilities: NDArray, right: NDArray) -> Calibration:
     return Calibration(*line.round(4).tolist())
 
 
-def _log_odds(probabilities: NDArray) -> NDArray:
+def _log_odds(probabilities: np.ndarray) -> np.ndarray:
     # Nearer to 1, single precision leaves mostly rounding error.
     clipped = np.clip(probabilities.astype(float), 1e-4, 1 - 1e-4)
     return np.log(clipped / (1 - clipped))

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from korean_parser.evaluation import evaluate
-from korean_parser.formats import LEGACY_ENCODING, stream_treebank
+from korean_parser.formats import LEGACY_ENCODING, read_treebank, stream_treebank
 from korean_parser.formats.output import FORMATS_BY_SUFFIX, TABLES, WRITERS, Results, write
 from korean_parser.parser import load
 from korean_parser.replication import DEFAULT_CORPUS, replicate
 from korean_parser.sentence import Sentence
 from korean_parser.text.splitting import Splitter, passages
 from korean_parser.text.taggers import TAGGERS
-from korean_parser.training import train
+from korean_parser.training import only_trees, train, training_scores
+from parsing_core import InputError
 from parsing_core.batching import with_keys
 from parsing_core.cli import options
 from parsing_core.cli.options import Arguments
@@ -26,9 +27,11 @@ LAYOUTS_BY_SUFFIX = dict.fromkeys(".conllu .conllup .conll .conllx .tsv .json".s
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("korean-parser", description="Korean dependency parsing.")
     commands = options.add_commands(parser)
-    layouts, formats = ["text", "lines", "tokens", "treebank"], [*WRITERS, *TABLES]
-    parsing = options.add_prediction(commands, "parse", "parse Korean", layouts, formats)
+    layouts = ["text", "lines", "tokens", "treebank"]
+    parsing = options.add_input(commands, "parse", "parse Korean", layouts)
+    options.add_output(parsing, [*WRITERS, *TABLES])
     parsing.add_argument("--keep-spacing", action="store_true", help="add no missing space")
+    parsing.add_argument("--confidence", action="store_true", help="put it in CoNLL-U's MISC")
     parsing.set_defaults(run=_parse)
     options.add_training(commands).set_defaults(run=_train)
     scoring = options.add_evaluation(commands)
@@ -51,6 +54,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _parse(args: Arguments) -> None:
     check_options(args)
     name = choose_format(args.format, args.output, FORMATS_BY_SUFFIX, default="tree")
+    if args.confidence and name != "conllu":
+        raise InputError("--confidence is for --format conllu; JSON always has it")
     parser = load(args.model, args.threads, keep_spacing=args.keep_spacing, beam=args.beam)
     read = partial(_read, splitter=Splitter(parser.scheme.tokenizer, args.keep_spacing))
 
@@ -59,7 +64,8 @@ def _parse(args: Arguments) -> None:
             sentences = (s.without_annotation() if s.source else s for s in sentences)
         return parser.parse_sentences(sentences)
 
-    write(analysed(args, LEGACY_ENCODING, LAYOUTS_BY_SUFFIX, read, parse), name, args.output)
+    results = analysed(args, LEGACY_ENCODING, LAYOUTS_BY_SUFFIX, read, parse)
+    write(results, name, args.output, args.confidence)
 
 
 def _read(texts: Texts, layout: str, splitter: Splitter) -> Results:
@@ -91,7 +97,8 @@ def _lines(texts: Texts, splitter: Splitter) -> Results:
 
 
 def _train(args: Arguments) -> None:
-    train(args.train, args.dev, **options.training_options(args))
+    sentences = only_trees(read_treebank(args.train, args.encoding))
+    options.run_training(args, partial(train, dev=args.dev), sentences, training_scores)
 
 
 def _evaluate(args: Arguments) -> None:

@@ -12,7 +12,6 @@ from os.path import commonprefix
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from korean_parser.formats import Treebank, read_corpus
 from korean_parser.parser import Parser, load
@@ -20,10 +19,9 @@ from korean_parser.sentence import Sentence, draw
 from korean_parser.text.lemmas import treebank_lemma
 from korean_parser.text.tokens import INVISIBLE_CHARACTER
 from korean_parser.word import Word
+from parsing_core import InputError, PathLike
 from parsing_core.checks import check_distinct
-from parsing_core.errors import InputError
 from parsing_core.evaluation.measures import Matches, as_dicts, count_matches, matches_table
-from parsing_core.files.text import PathLike
 from parsing_core.svg import Glosses, Svg
 
 if TYPE_CHECKING:
@@ -124,19 +122,21 @@ def score(gold: Iterable[Sentence], parsed: Iterable[Sentence]) -> Scores:
     labelled = attached & (expected.labels[ours] == found.labels[theirs])
     fully_labelled = attached & (expected.whole_labels[ours] == found.whole_labels[theirs])
 
-    def f1(right: NDArray) -> float:
+    def f1(right: np.ndarray) -> float:
         return Matches(len(expected.words), len(found.words), int(right.sum())).f1
 
-    def by(gold_groups: NDArray, found_groups: NDArray, right: NDArray) -> dict[Any, Matches]:
+    def by(
+        gold_groups: np.ndarray, found_groups: np.ndarray, right: np.ndarray
+    ) -> dict[Any, Matches]:
         """The same counts for each group of words, the commonest first."""
         hits = gold_groups[ours][right & (gold_groups[ours] == found_groups[theirs])]
         return count_matches(gold_groups.tolist(), found_groups.tolist(), hits.tolist())
 
-    def recall_by(groups: NDArray, right: NDArray) -> dict[Any, float]:
+    def recall_by(groups: np.ndarray, right: np.ndarray) -> dict[Any, float]:
         counts = count_matches(groups.tolist(), [], groups[ours][right].tolist())
         return {name: matches.recall for name, matches in counts.items()}
 
-    def by_length(right: NDArray) -> dict[str, Matches]:
+    def by_length(right: np.ndarray) -> dict[str, Matches]:
         groups = by(expected.lengths, found.lengths, right)
         return {ARC_LENGTHS[index]: groups[index] for index in sorted(groups)}
 
@@ -214,10 +214,8 @@ class _Arcs:
         head_rows = np.where(below_a_word, rows + head_ids - ids, rows)
         self.heads = np.where(below_a_word, self.spans[head_rows], -np.abs(head_ids))
 
-        whole_labels = [word.label for word in self.words]
-        self.whole_labels = np.array(whole_labels, object)
-        relations = {label: label.partition(":")[0] for label in set(whole_labels)}
-        self.labels = np.array([relations[label] for label in whole_labels], object)
+        self.whole_labels = np.array([word.label for word in self.words], object)
+        self.labels = np.array([_relation(word.label) for word in self.words], object)
         self.lengths = np.digitize(np.abs(head_rows - rows), [1, 2, 3, 7])  # as in ARC_LENGTHS
         self.depths = np.zeros(len(ids), int)
         for _ in DEPTHS[1:]:  # the limit also ends a cycle
@@ -241,8 +239,8 @@ def study_errors(
         {
             "sentence": index,
             "form": truth.form,
-            "gold": _label(truth),
-            "predicted": _label(guess),
+            "gold": _relation(truth.label),
+            "predicted": _relation(guess.label),
             "right head": truth.head == guess.head,
             "right": _agree(truth, guess),
         }
@@ -263,9 +261,10 @@ def study_errors(
     return ErrorStudy(truths, parses, words, draw_pairs)
 
 
-def _label(word: Word) -> str:
-    return word.label.partition(":")[0]
+@cache
+def _relation(label: str) -> str:
+    return label.partition(":")[0]
 
 
 def _agree(truth: Word, guess: Word) -> bool:
-    return truth.head == guess.head and _label(truth) == _label(guess)
+    return truth.head == guess.head and _relation(truth.label) == _relation(guess.label)

@@ -16,8 +16,8 @@ from korean_parser.settings import SYLLABLE_PARTS, Settings
 from korean_parser.text.own_features import STRINGS, Kind, WordFeatures, own_values
 from korean_parser.text.taggers import TAGGERS, tags_by_word
 from korean_parser.text.tokens import INVISIBLE_CHARACTER, final_consonant
+from parsing_core import InputError
 from parsing_core.batching import Arrays, once_per_form
-from parsing_core.errors import InputError
 from parsing_core.runtime.analyser import LayerMaker
 from parsing_core.vocabulary import Vocabulary, count_affixes
 
@@ -31,7 +31,7 @@ _SCRIPTS = re.compile(r"([가-힣]+)|([a-z]+)|(0+)|([一-鿿]+)|(\w)|(\W+)")
 _TAKEN_NAMES = (
     *SYLLABLE_PARTS,
     *"word syllables first_tag last_tag affixes mask context allowed pointed heads".split(),
-    *"word_layer encoder root decoder attention labeller labels upos xpos".split(),
+    *"word_layer encoder root decoder attention labeller labels upos xpos pretrained".split(),
 )
 
 
@@ -188,6 +188,7 @@ class SyllableFeatures(Features):
         sequences = [name for name, kind in self.own_kinds.items() if kind == STRINGS]
         vectors = {name: kind for name, kind in self.own_kinds.items() if isinstance(kind, int)}
         inputs = {}
+        rows = {name: array for name, array in rows.items() if name != "pretrained"}
         for name, array in rows.items():
             # Words differ in their number of syllables, so that axis is left open.
             shape = (None,) if name in ("syllables", *sequences) else array.shape[1:]

@@ -1,10 +1,8 @@
 """A trained parser: sentences in, the same sentences out with heads, labels and tags."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
 
 import numpy as np
-from numpy.typing import NDArray
 
 from korean_parser.best.decoding import HeadSelection
 from korean_parser.calibration import MIN_WORDS, Calibration, fit_calibration
@@ -16,13 +14,11 @@ from korean_parser.settings import Settings
 from korean_parser.text.lemmas import apply_edit, likeliest_lemma, makes_verb
 from korean_parser.text.own_features import WordFeatures
 from korean_parser.text.splitting import Splitter
+from parsing_core import InputError, PathLike
 from parsing_core.batching import Arrays
-from parsing_core.errors import InputError
-from parsing_core.files.text import PathLike
 from parsing_core.runtime import saving
 from parsing_core.runtime.analyser import Analyser, check_length
 from parsing_core.runtime.network import Network
-from parsing_core.settings import Schedule
 from parsing_core.vocabulary import Vocabulary
 
 MAX_BEAM = 64
@@ -42,9 +38,8 @@ class Parser(Analyser[Sentence]):
         saved: saving.Description | None = None,
         word_features: WordFeatures | None = None,
     ) -> None:
-        """`saved` is the `description` of a trained parser. Without it, this one is new."""
-        super().__init__(settings)
         saved = saved or {}
+        super().__init__(settings, saved)
         self.features = FEATURES[settings.features](settings, saved, word_features)
         self.scheme = Scheme.from_dict(saved["scheme"]) if saved else Scheme()
         self.calibration = Calibration(*saved.get("calibration", ()))
@@ -110,8 +105,7 @@ class Parser(Analyser[Sentence]):
             self.calibration = fit_calibration(np.concatenate(probabilities), np.concatenate(right))
 
     def description(self) -> saving.Description:
-        return {
-            "settings": asdict(self.settings),
+        return super().description() | {
             "scheme": self.scheme.to_dict(),
             "vocabularies": {name: v.items for name, v in self.features.vocabularies.items()},
             "word_features": self.features.own_kinds,
@@ -145,12 +139,11 @@ class Parser(Analyser[Sentence]):
             ),
         )
         for sentence, *rows in zip(sentences, *columns, strict=True):
-            sentence.drop_empty_nodes()
+            sentence.forget_old_parse()
             for word, head, label, confidence, upos, xpos in zip(
                 sentence.words, *rows, strict=False
             ):
                 word.head, word.label, word.confidence = head, label, confidence
-                word.deps = "_"  # an enhanced graph belongs to the tree that was replaced
                 if word.upos == "_":
                     word.upos = upos
                 if word.xpos == "_":
@@ -158,16 +151,18 @@ class Parser(Analyser[Sentence]):
         if "edits" in parses:
             self._fill_lemmas(sentences, parses["edits"])
 
-    def _fill_lemmas(self, sentences: Sequence[Sentence], scores: NDArray) -> None:
-        edits, verbs = self.scheme.edits, self.scheme.verbs
+    def _fill_lemmas(self, sentences: Sequence[Sentence], scores: np.ndarray) -> None:
+        edits, verbs, nouns = self.scheme.edits, self.scheme.verbs, self.scheme.nouns
         best = edits.names(scores.argmax(axis=-1))
         for row, sentence in enumerate(sentences):
             for word, edit in zip(sentence.words, best[row], strict=False):
                 if word.lemma != "_":
                     continue
                 lemma = apply_edit(word.form, edit)
-                if not lemma or (makes_verb(edit) and lemma not in verbs):  # weigh the others too
-                    lemma = likeliest_lemma(word.form, edits.items, scores[row, word.id - 1], verbs)
+                is_noun = lemma != word.form and word.form in nouns
+                if is_noun or not lemma or (makes_verb(edit) and lemma not in verbs):
+                    own = scores[row, word.id - 1]
+                    lemma = likeliest_lemma(word.form, edits.items, own, verbs, is_noun)
                 word.lemma = lemma
 
 
@@ -186,11 +181,7 @@ def load(
     `word_features` needs the same functions again.
     """
     saved, files = saving.load(model, Parser.package)
-    values = saved["settings"]
-    settings = Settings(
-        **{**values, "parts": tuple(values["parts"]), "schedule": Schedule(**values["schedule"])}
-    )
-    parser = Parser(settings, saved, word_features)
+    parser = Parser(Settings.from_dict(saved["settings"]), saved, word_features)
     if not 1 <= beam <= MAX_BEAM:
         raise InputError(f"the beam is {beam}; give 1 to {MAX_BEAM}")
     if isinstance(parser.decoder, StackPointer):

@@ -17,11 +17,10 @@ from korean_parser.sentence import Sentence
 from korean_parser.settings import PAPER
 from korean_parser.text.taggers import REMEMBERED_SENTENCES, TAGGERS
 from korean_parser.training import train
-from parsing_core.errors import InputError
+from parsing_core import InputError, PathLike
 from parsing_core.evaluation.experiments import Experiments, Options, Rows, describe_budget
 from parsing_core.evaluation.measures import Measures
 from parsing_core.evaluation.processes import side_by_side
-from parsing_core.files.text import PathLike
 from parsing_core.splits import Splits, read_parts
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from korean_parser.sentence import Sentence
-from korean_parser.text.lemmas import apply_edit, find_edit, makes_verb
+from korean_parser.text.lemmas import LIKE_AN_ENDING, apply_edit, find_edit, makes_verb
+from korean_parser.word import Word
 from parsing_core.batching import Arrays
 from parsing_core.vocabulary import Labels
 
@@ -33,6 +33,7 @@ class Scheme:
     tokenizer: str = ""
     edits: Labels = field(default_factory=Labels)  # that make lemmas out of forms
     verbs: set[str] = field(default_factory=set)  # the lemmas of verbs and adjectives
+    nouns: set[str] = field(default_factory=set)  # those that only seem to have an ending
 
     def learn(self, sentences: Sequence[Sentence]) -> None:
         """Add what these sentences show to what is known."""
@@ -55,15 +56,23 @@ class Scheme:
             counts = Counter(getattr(word, name) for word in words)
             del counts["_"]
             tags.grow(counts, most=MAX_NEW_TAGS)
-        edits, verbs = Counter[str](), Counter[str | None]()
-        for word in words:
-            edit = find_edit(word.form, word.lemma, word.xpos)
+        edits, verbs, nouns = Counter[str](), Counter[str](), Counter[str]()
+        for word, edit in zip(words, self.edits_of(words), strict=True):
             edits[edit] += 1
-            if makes_verb(edit):
-                verbs[apply_edit(word.form, edit)] += 1
+            if lemma := edit != "_" and apply_edit(word.form, edit):
+                (verbs if makes_verb(edit) else nouns)[lemma] += 1
+                nouns[word.form] -= lemma != word.form  # 길이 is more often 길 than "length"
         del edits["_"]
         self.edits.grow(edits, most=MAX_NEW_EDITS)
-        self.verbs |= {verb for verb, count in verbs.items() if verb and count >= min_count}
+        self.verbs |= {verb for verb, count in verbs.items() if count >= min_count}
+        self.nouns |= {
+            n for n, count in nouns.items() if count > 0 and n[1:].endswith(LIKE_AN_ENDING)
+        }
+
+    def edits_of(self, words: Sequence[Word]) -> list[str]:
+        """A model that counts all its edits from the word's end goes on doing so."""
+        from_start = not self.edits.items or any(edit[0] == "-" for edit in self.edits.items)
+        return [find_edit(word.form, word.lemma, word.xpos, from_start) for word in words]
 
     def arcs(self, sentences: Sequence[Sentence]) -> Arrays:
         """Each word's gold head, and its label's id."""
@@ -78,7 +87,7 @@ class Scheme:
         theirs = {word.label for sentence in sentences for word in sentence} - {"_"}
         return bool(theirs) and theirs.isdisjoint(self.labels.items)
 
-    def best_labels(self, scores: NDArray, is_root: NDArray) -> NDArray:
+    def best_labels(self, scores: np.ndarray, is_root: np.ndarray) -> np.ndarray:
         """A root gets only a label seen on roots, and other words only one seen on other words."""
         best = (scores + self._penalties[is_root.astype(np.intp)]).argmax(axis=-1)
         return self._names[is_root.astype(np.intp), best]
@@ -92,14 +101,14 @@ class Scheme:
         return self.labels.items[relations.index("root")] if "root" in relations else "root"
 
     @cached_property
-    def _penalties(self) -> NDArray:
+    def _penalties(self) -> np.ndarray:
         """(other word or root, label): what is added to a score to rule that label out."""
         on_arcs = [label for label in self.arc_labels if label != self._ud_root]
         allowed = [np.isin(self.labels.items, seen) for seen in (on_arcs, self.root_labels)]
         return np.where(allowed, 0, -1e9).astype(np.float32)
 
     @cached_property
-    def _names(self) -> NDArray:
+    def _names(self) -> np.ndarray:
         """(other word or root, label): the string to give, whatever the treebank's slips were."""
         names = np.array([self.labels.items] * 2, dtype=object)
         if self._ud_root:
@@ -111,12 +120,12 @@ class Scheme:
         plain = ("root_labels", "arc_labels", "head_final", "tokenizer")
         tags = {name: tags.items for name, tags in self.tags.items()}
         classes = {"labels": self.labels.items, "tags": tags, "edits": self.edits.items}
-        classes["verbs"] = sorted(self.verbs)
+        classes |= {"verbs": sorted(self.verbs), "nouns": sorted(self.nouns)}
         return classes | {name: getattr(self, name) for name in plain}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Scheme":
         tags = {name: Labels(items) for name, items in saved["tags"].items()}
         labels, edits = Labels(saved["labels"]), Labels(saved.get("edits", ()))
-        verbs = set(saved.get("verbs", ()))
-        return cls(**{**saved, "labels": labels, "tags": tags, "edits": edits, "verbs": verbs})
+        lemmas = {kind: set(saved.get(kind, ())) for kind in ("verbs", "nouns")}
+        return cls(**{**saved, "labels": labels, "tags": tags, "edits": edits, **lemmas})

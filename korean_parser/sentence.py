@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _RECORD = "id form head label upos xpos confidence start end lemma".split()
 _values = attrgetter(*_RECORD)
+_CONFIDENCE = re.compile(r"^Confidence=[\d.]+\|?|\|Confidence=[\d.]+")
 _EMPTY_NODE = re.compile(r"\d+\.\d+\t")
 
 
@@ -79,10 +80,14 @@ class Sentence:
         ]
         return Sentence(words, self.text, self.start, source=self.source)
 
-    def drop_empty_nodes(self) -> None:
-        """They belong to a treebank's enhanced graph, which goes when the tree is replaced."""
+    def forget_old_parse(self) -> None:
+        """A treebank's enhanced graph and confidences go when its tree is replaced."""
         for lines in (self.other_lines or {}).values():
             lines[:] = [line for line in lines if not _EMPTY_NODE.match(line)]
+        for word in self.words:
+            word.deps = "_"
+            if word.misc != "_":
+                word.misc = _CONFIDENCE.sub("", word.misc) or "_"
 
     @property
     def clauses(self) -> list[Clause]:
@@ -96,11 +101,14 @@ class Sentence:
     def _text_between(self, start: int, end: int) -> str:
         return self.text[start - self.start : end - self.start]
 
-    def to_conllu(self, sent_id: str | None = None) -> str:
-        """Unless a treebank gave it one, its id is `sent_id` or else made from its offset."""
+    def to_conllu(self, sent_id: str | None = None, confidence: bool = False) -> str:
+        """Unless a treebank gave it one, its id is `sent_id` or else made from its offset.
+
+        With `confidence`, each parsed word's is added to MISC.
+        """
         if self.other_lines is None:
-            return _new_block(self.words, sent_id or f"s{self.start}")
-        return _treebank_block(self.words, self.other_lines)
+            return _new_block(self.words, sent_id or f"s{self.start}", confidence)
+        return _treebank_block(self.words, self.other_lines, confidence)
 
     def to_svg(self) -> str:
         return draw(self)
@@ -137,27 +145,29 @@ def draw(
     return drawing.picture((s.words for s in sentences), titles, glosses or {}, marked)
 
 
-def _treebank_block(words: Sequence[Word], other_lines: Mapping[int, list[str]]) -> str:
+def _treebank_block(words: list[Word], others: dict[int, list[str]], confidence: bool) -> str:
     """A treebank's comments, ranges and empty nodes go back after the word that they followed."""
-    lines = list(other_lines.get(0, ()))
+    lines = list(others.get(0, ()))
     for word in words:
-        lines.append(_row(word, word.misc))
-        lines += other_lines.get(word.id, ())
+        lines.append(_row(word, word.misc, confidence))
+        lines += others.get(word.id, ())
     return "\n".join(lines) + "\n\n"
 
 
-def _new_block(words: Sequence[Word], sent_id: str) -> str:
+def _new_block(words: Sequence[Word], sent_id: str, confidence: bool) -> str:
     rows, text = [], []
     starts = [word.start for word in words[1:]] + [-1]
     for word, next_start in zip(words, starts, strict=True):
         joined = word.end == next_start
-        rows.append(_row(word, "SpaceAfter=No" if joined else word.misc))
+        rows.append(_row(word, "SpaceAfter=No" if joined else word.misc, confidence))
         text.append(word.form if joined else word.form + " ")
     header = f"# sent_id = {sent_id}\n# text = {''.join(text).rstrip()}\n"
     return unicodedata.normalize("NFC", header + "\n".join(rows) + "\n\n")  # as UD requires
 
 
-def _row(w: Word, misc: str) -> str:
+def _row(w: Word, misc: str, confidence: bool) -> str:
+    if confidence and w.confidence is not None:
+        misc = f"{misc}|Confidence={w.confidence}".removeprefix("_|")
     head = "_" if w.head is None else w.head
     return (
         f"{w.id}\t{w.form}\t{w.lemma}\t{w.upos}\t{w.xpos}\t{w.feats}\t"

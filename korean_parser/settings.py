@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.settings import BaseSettings, Schedule
 
 # The optional parts of Eq. 7. Their matrices in the paper are W1, W2, Wl-1 and Wl.

@@ -15,10 +15,9 @@ from korean_parser.sentence import Sentence
 from korean_parser.settings import PRESETS, Settings
 from korean_parser.text.own_features import WordFeatures
 from korean_parser.trees import are_trees
+from parsing_core import InputError, PathLike
 from parsing_core.checks import MAX_SENTENCE_WORDS
 from parsing_core.corpora import MIN_SENTENCES_TO_HOLD_OUT
-from parsing_core.errors import InputError
-from parsing_core.files.text import PathLike
 from parsing_core.fine_tuning import for_fine_tuning
 from parsing_core.runtime.analyser import LayerMaker, OwnLayers
 from parsing_core.runtime.network import require_keras
@@ -36,6 +35,7 @@ def train(
     out: PathLike | None = None,
     preset: str | Settings | None = None,
     start_from: PathLike | Parser | None = None,
+    pretrained: PathLike | None = None,
     epochs: int | None = None,
     seed: int = 0,
     word_features: WordFeatures | None = None,
@@ -49,6 +49,7 @@ def train(
     """Train on a file, a catalogue name or sentences, and return the best epoch on `dev`.
 
     With `out`, the model is saved there, and an interrupted run resumes when it is repeated.
+    `pretrained` is a Hugging Face encoder, or its folder, whose vectors join each word's own.
     `word_features` add parts to Eq. 7. `word_layer`, `encoder` and `attention` make layers to use
     in place of the preset's. See docs/extending.md for what each is called with.
     """
@@ -57,16 +58,19 @@ def train(
     else:
         base = load(start_from, word_features=word_features)
     settings = choose_settings(PRESETS, preset, base.settings if base else None, epochs)
-    sentences = _only_trees(read_corpus(train, "train", encoding))
-    dev_sentences = None if dev is None else _only_trees(read_corpus(dev, "dev", encoding))
+    sentences = only_trees(read_corpus(train, "train", encoding))
+    dev_sentences = None if dev is None else only_trees(read_corpus(dev, "dev", encoding))
     if base and not isinstance(preset, Settings):
-        settings = for_fine_tuning(settings, _scores(sentences, base), sentences, dev is not None)
+        settings = for_fine_tuning(
+            settings, training_scores(sentences, base), sentences, dev is not None
+        )
     saved = None
     if base:
         word_features = word_features or base.features.own_functions
         saved = base.description()
         if base.scheme.is_foreign_to(sentences):  # only lemmas are alike in all conventions
-            saved["scheme"] = Scheme(edits=base.scheme.edits, verbs=base.scheme.verbs).to_dict()
+            kept = {name: saved["scheme"][name] for name in ("edits", "verbs", "nouns")}
+            saved["scheme"] = Scheme().to_dict() | kept
     parser = Parser(settings, saved, word_features)
 
     # Imported only now, as it takes seconds and a fault in the files should be told at once.
@@ -74,12 +78,14 @@ def train(
     from parsing_core.training import Training
 
     own = OwnLayers(word_layer, encoder, attention)
-    training = Training(parser, parser.decoder, own, base, out, seed, callbacks, progress)
-    training.run(sentences, dev_sentences, _scores, _completed, _finish)
+    training = Training(
+        parser, parser.decoder, own, base, pretrained, out, seed, callbacks, progress
+    )
+    training.run(sentences, dev_sentences, training_scores, _completed, _finish)
     return parser
 
 
-def _scores(sentences: Sequence[Sentence], parser: Parser) -> dict[str, float]:
+def training_scores(sentences: Sequence[Sentence], parser: Parser) -> dict[str, float]:
     return column_scores(sentences, parser.parse_copies(sentences), parser.extra_columns)
 
 
@@ -108,7 +114,7 @@ def _completed(parser: Parser, base: Parser, sentences: list[Sentence]) -> list[
 def _finish(parser: Parser, base: Parser | None, dev: list[Sentence]) -> None:
     parser.calibrate(dev)
     has_new_lemmas = base and parser.scheme.edits.items and "lemma" not in base.extra_columns
-    if has_new_lemmas and _scores(dev, parser).get("lemmas", 0) < MIN_LEMMA_SCORE:
+    if has_new_lemmas and training_scores(dev, parser).get("lemmas", 0) < MIN_LEMMA_SCORE:
         logger.warning("The lemmas were not learnt well enough, so this model gives none.")
         parser.scheme.edits = Labels()
 
@@ -120,7 +126,7 @@ def is_tree(sentence: Sentence) -> bool:
     return bool(are_trees(np.array([[(w.head or w.id) - 1 for w in sentence]]))[0])
 
 
-def _only_trees(sentences: list[Sentence]) -> list[Sentence]:
+def only_trees(sentences: list[Sentence]) -> list[Sentence]:
     usable = [
         0 < len(sentence) <= MAX_SENTENCE_WORDS and is_tree(sentence) for sentence in sentences
     ]

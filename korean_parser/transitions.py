@@ -7,7 +7,6 @@ of the word on top; pointing at the top itself pops it. A sentence takes 2n step
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 NOBODY = -1
 
@@ -15,27 +14,27 @@ NOBODY = -1
 class Stacks:
     """One stack for each sentence of a batch. A stack is the path from its top up to the root."""
 
-    def __init__(self, lengths: Sequence[int] | NDArray, padded_length: int = 0) -> None:
+    def __init__(self, lengths: Sequence[int] | np.ndarray, padded_length: int = 0) -> None:
         self.rows = np.arange(len(lengths))
         positions = np.arange((padded_length or max(lengths)) + 1)
         self.unattached = (positions > 0) & (positions <= np.array(lengths)[:, None])
-        self.heads: NDArray = np.full(self.unattached.shape, NOBODY, np.int32)
+        self.heads: np.ndarray = np.full(self.unattached.shape, NOBODY, np.int32)
         self.latest_child = np.full(self.unattached.shape, NOBODY, np.int32)
         self.top = np.zeros(len(lengths), np.int32)
 
-    def context(self) -> NDArray:
+    def context(self) -> np.ndarray:
         """The three words of Eq. 4: the top, and the next child's grandparent and sibling."""
         rows, top = self.rows, self.top
         return np.stack([top, self.heads[rows, top], self.latest_child[rows, top]], axis=-1)
 
-    def allowed(self) -> NDArray:
+    def allowed(self) -> np.ndarray:
         """Where the pointer may go. The root word stays until the end, so it is the only one."""
         allowed = self.unattached.copy()
         above_root_word = self.heads[self.rows, self.top] > 0
         allowed[self.rows, self.top] = above_root_word | ~self.unattached.any(axis=1)
         return allowed
 
-    def apply(self, pointed: NDArray) -> NDArray:
+    def apply(self, pointed: np.ndarray) -> np.ndarray:
         """Push or pop, and return which rows pushed. A finished row stays at position 0."""
         pushed = pointed != self.top
         rows, parents, children = self.rows[pushed], self.top[pushed], pointed[pushed]
@@ -46,7 +45,7 @@ class Stacks:
         self.top = np.where(pushed, pointed, below).astype(np.int32)
         return pushed
 
-    def keep(self, rows: NDArray) -> None:
+    def keep(self, rows: np.ndarray) -> None:
         """Go on with copies of these rows, as a beam search does."""
         self.rows, self.top = np.arange(len(rows)), self.top[rows]
         self.unattached, self.heads = self.unattached[rows], self.heads[rows]

@@ -4,10 +4,9 @@ Here `heads[i]` is the position of word i's head, counted from 0, and the root p
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def are_trees(heads: NDArray) -> NDArray:
+def are_trees(heads: np.ndarray) -> np.ndarray:
     """For heads (sentences, words): whether each row has one root and no cycle."""
     rows = np.arange(len(heads))[:, None]
     ancestors = heads
@@ -17,7 +16,7 @@ def are_trees(heads: NDArray) -> NDArray:
     return ((ancestors == top) & (heads[rows, top] == top)).all(axis=1)
 
 
-def best_trees(scores: NDArray, head_final: bool = False) -> NDArray:
+def best_trees(scores: np.ndarray, head_final: bool = False) -> np.ndarray:
     """The best single-rooted tree for each of scores (sentences, word, candidate head).
 
     With `head_final`, every head lies to the right of its word, so the last word is the root.
@@ -33,7 +32,7 @@ def best_trees(scores: NDArray, head_final: bool = False) -> NDArray:
     return heads
 
 
-def _maximum_spanning_tree(scores: NDArray) -> list[int]:
+def _maximum_spanning_tree(scores: np.ndarray) -> list[int]:
     """The algorithm of Chu, Liu and Edmonds. The root is chosen last, so there is only one.
 
     Each group of words takes its best arc to a head outside it, and groups that form a cycle

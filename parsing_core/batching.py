@@ -7,12 +7,11 @@ from itertools import chain, islice, tee
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 T = TypeVar("T")
 K = TypeVar("K")
 R = TypeVar("R")
-Arrays = dict[str, NDArray]
+Arrays = dict[str, np.ndarray]
 Example = tuple[Arrays, Arrays]  # the inputs and targets of a sentence, or of a batch
 
 
@@ -29,7 +28,7 @@ def by_length(lengths: Sequence[int], max_words: int, padded: bool = True) -> li
     return batches
 
 
-def pad(rows: Sequence[NDArray], value: int = 0, length: int = 0) -> NDArray:
+def pad(rows: Sequence[np.ndarray], value: int = 0, length: int = 0) -> np.ndarray:
     """Stack arrays, filling every axis on the right. The first axis gets at least `length`."""
     shape = np.max([row.shape for row in rows], axis=0)
     result = np.full((len(rows), max(shape[0], length), *shape[1:]), value, rows[0].dtype)
@@ -95,7 +94,9 @@ class WordRows:
         self.lengths = np.array(lengths)
         self.starts = np.cumsum(self.lengths) - self.lengths
 
-    def batch(self, indices: Sequence[int] | NDArray, padding: int = 0, length: int = 0) -> Arrays:
+    def batch(
+        self, indices: Sequence[int] | np.ndarray, padding: int = 0, length: int = 0
+    ) -> Arrays:
         """Arrays (sentences, words, ...) padded on the right, and the `mask` of real words.
 
         With a `length`, their shapes do not depend on which sentences they hold.
@@ -113,7 +114,7 @@ class WordRows:
         return {**batch, "mask": mask}
 
 
-def _without_spare_columns(array: NDArray) -> NDArray:
+def _without_spare_columns(array: np.ndarray) -> np.ndarray:
     """Syllables were padded to the longest word of all, and a batch's longest is much shorter."""
     if array.ndim < 3 or array.dtype.kind != "i" or array[..., -1].any():
         return array
@@ -128,7 +129,7 @@ def once_per_form(forms: Iterable[str], encode: Callable[[list[str]], Arrays]) -
     return {name: array[rows] for name, array in encode(list(distinct)).items()}
 
 
-def softmax(logits: NDArray) -> NDArray:
+def softmax(logits: np.ndarray) -> np.ndarray:
     """Probabilities along the last axis of a batch's scores."""
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return odds / odds.sum(axis=-1, keepdims=True)

@@ -13,7 +13,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.files.writing import whole_file
 from parsing_core.settings import Schedule
 
@@ -22,11 +22,11 @@ logger = logging.getLogger(__name__)
 
 
 class DevSelection(keras.callbacks.Callback):
-    """Add `dev_score` to each epoch's logs, and keep the weights of the best epoch."""
+    """Add the score to each epoch's logs, as `name`, and keep the weights of the best epoch."""
 
-    def __init__(self, score: Callable[[], float], schedule: Schedule) -> None:
+    def __init__(self, score: Callable[[], float], name: str, schedule: Schedule) -> None:
         super().__init__()
-        self.score, self.schedule = score, schedule
+        self.score, self.name, self.schedule = score, name, schedule
         self.checkpoint: Path | None = None
         self.run = ""  # only a run with the same fingerprint resumes from the checkpoint
         self.history: list[dict[str, float]] = []
@@ -36,7 +36,7 @@ class DevSelection(keras.callbacks.Callback):
 
     @property
     def finished(self) -> bool:
-        scores = [logs["dev_score"] for logs in self.history]
+        scores = [logs[self.name] for logs in self.history]
         if not scores:
             return False
         if self.schedule.enough and scores[-1] >= self.schedule.enough:
@@ -47,7 +47,7 @@ class DevSelection(keras.callbacks.Callback):
     @property
     def best_epoch(self) -> int:
         """Counted from 1. Of equals, the last."""
-        return max((logs["dev_score"], epoch) for epoch, logs in enumerate(self.history, 1))[1]
+        return max((logs[self.name], epoch) for epoch, logs in enumerate(self.history, 1))[1]
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
         self.started = time.monotonic()
@@ -59,7 +59,7 @@ class DevSelection(keras.callbacks.Callback):
             if not math.isfinite(value):
                 problem = f"{name} became {value} in epoch {epoch + 1}, so no model was saved"
                 raise InputError(f"{problem}; lower the learning rate, or check your own layers")
-        logs["dev_score"] = self.score()
+        logs[self.name] = self.score()
         logs["seconds"] = time.monotonic() - self.started
         self.history.append({name: float(value) for name, value in logs.items()})
         if self.best_epoch == len(self.history):

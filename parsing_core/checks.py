@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Number
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 
 MAX_SENTENCE_WORDS = 1000  # of a sentence that the user gives; running text is cut instead
 

@@ -15,8 +15,8 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar
 
-from parsing_core.errors import InputError
-from parsing_core.files.text import STDIN, PathLike
+from parsing_core import InputError, PathLike
+from parsing_core.files.text import STDIN
 
 HOST = "https://raw.githubusercontent.com"
 DATA_VARIABLE = "PARSERS_DATA"
@@ -54,12 +54,6 @@ def catalogue_entry(source: PathLike, split: str, task: str) -> tuple[str, str] 
     if name not in names:
         raise InputError(f"{source} does not exist; give a file, or one of: {', '.join(names)}")
     return name, chosen or split
-
-
-def locate(source: PathLike, split: str, task: str) -> PathLike:
-    """`source` itself, or the file that this catalogue name stands for."""
-    entry = catalogue_entry(source, split, task)
-    return fetch(*entry) if entry else source
 
 
 def fetch(name: str, split: str) -> Path:
@@ -180,14 +174,6 @@ def files_by_part(folder: Path) -> dict[str, list[Path]]:
     if "" in named and len(named) > 1:
         raise InputError(f"{named[''][0]} names no part, though files beside it do; {remedy}")
     return named
-
-
-def hold_out(sentences: list[S], seed: int) -> tuple[list[S], list[S] | None]:
-    """Split off a seeded tenth as dev data, unless there are too few sentences to spare any."""
-    if len(sentences) < MIN_SENTENCES_TO_HOLD_OUT:
-        logger.info("Too few sentences to hold any out: scores are on the training sentences.")
-        return sentences, None
-    return seeded_tenth(sentences, seed)
 
 
 def seeded_tenth(sentences: list[S], seed: int) -> tuple[list[S], list[S]]:

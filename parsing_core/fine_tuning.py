@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from parsing_core import InputError
 from parsing_core.corpora import MIN_SENTENCES_TO_HOLD_OUT
-from parsing_core.errors import InputError
 from parsing_core.runtime.analyser import Analyser
 from parsing_core.settings import Schedule
 from parsing_core.vocabulary import Labels
@@ -47,7 +47,7 @@ def for_fine_tuning(
 
 
 def copy_weights(base: Analyser, analyser: Analyser) -> None:
-    """Copy the base's weights. Rows and columns for new words or labels stay as they are."""
+    """Copy the base's weights. New words keep their random rows, and new labels start as rare."""
     before, after = base.vocabularies, analyser.vocabularies
     resized = {(len(before[name]), len(after[name])) for name in before if name in after}
     trained = {layer.name: layer.get_weights() for layer in base.model.layers}
@@ -64,6 +64,8 @@ def copy_weights(base: Analyser, analyser: Analyser) -> None:
             )
         for old, new in zip(old_weights, new_weights, strict=True):
             common = tuple(map(slice, np.minimum(old.shape, new.shape)))
+            if new.shape[-1] > old.shape[-1]:  # a score near 0 could beat all the trained ones
+                new[common[:-1]] += old[common][..., -1:]
             new[common] = old[common]
         layer.set_weights(new_weights)
 

@@ -10,9 +10,8 @@ import matplotlib
 import numpy as np
 import pandas
 
+from parsing_core import InputError, PathLike
 from parsing_core.corpora import data_file
-from parsing_core.errors import InputError
-from parsing_core.files.text import PathLike
 from parsing_core.plots import STYLE
 from parsing_core.report import Results
 from parsing_core.runtime.network import require_keras

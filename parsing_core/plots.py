@@ -9,7 +9,6 @@ from typing import Any
 
 import matplotlib
 import numpy as np
-from cycler import cycler
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -22,10 +21,12 @@ _HANGUL_FONT = metadata.distribution("koreanize-matplotlib").locate_file(
 )
 font_manager.fontManager.addfont(str(_HANGUL_FONT))
 _COLOURS = ["#2563a8", "#d9822b", "#3f9b5f", "#8a5cb5", "#777"]
+_SLANTED = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+_BESIDE: Any = {"xytext": (6, 0), "textcoords": "offset points", "size": 9, "va": "center"}
 STYLE: Any = {
     "font.family": ["DejaVu Sans", "NanumGothic"],
     "text.parse_math": False,
-    "axes.prop_cycle": cycler(color=_COLOURS),
+    "axes.prop_cycle": f"cycler(color={_COLOURS})",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
@@ -72,18 +73,14 @@ def heat_map(
         axes.set_yticks(range(height), [*map(str, rows)])
         if len(columns):
             crowded = max(len(str(name)) for name in columns) * width > 8 * size
-            slant: Any = (
-                {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-            )
+            slant: Any = _SLANTED if crowded else {}
             axes.set_xticks(range(width), [*map(str, columns)], **slant)
         if not numbers:
             figure.colorbar(image)
         for (row, column), value in np.ndenumerate(matrix):
-            if numbers and float(format(value, numbers)):
+            if numbers and float(shown := format(value, numbers)):
                 ink = "white" if abs(value) > 0.6 * most else "black"
-                axes.text(
-                    column, row, format(value, numbers), color=ink, size=8, ha="center", va="center"
-                )
+                axes.text(column, row, shown, color=ink, size=8, ha="center", va="center")
     return figure
 
 
@@ -93,22 +90,14 @@ def dot_chart(values: DataFrame, spread: DataFrame | None = None) -> Plot:
     Dots, as bars would have to start at zero, and then hide the differences.
     """
     width = 0.5 + 0.08 * max(len(str(row)) for row in values.index) + 3.4 * values.shape[1]
-    with _panels(width, 0.9 + 0.3 * len(values), values.shape[1]) as made:
-        figure, panels = made
+    with _panels(width, 0.9 + 0.3 * len(values), values.shape[1]) as (figure, panels):
         for axes, name, colour in zip(panels, values, cycle(_COLOURS)):
             reach = spread.reindex_like(values)[name].fillna(0) if spread is not None else 0
             places = np.arange(len(values))
             axes.errorbar(values[name], places, xerr=reach, fmt="o", color=colour, capsize=3)
             for place, value, end in zip(places, values[name], values[name] + reach, strict=True):
                 if not np.isnan(value):
-                    axes.annotate(
-                        f"{value:,.1f}",
-                        (end, place),
-                        (6, 0),
-                        textcoords="offset points",
-                        size=9,
-                        va="center",
-                    )
+                    axes.annotate(f"{value:,.1f}", (end, place), **_BESIDE)
             axes.set_yticks(places, [*map(str, values.index)])
             axes.set(title=str(name), ylim=(len(values) - 0.5, -0.5), xmargin=0.25)
             left, right = axes.get_xlim()  # a scale of under 3 points would make noise look large

@@ -4,16 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas
-from numpy.typing import NDArray
 from pandas import DataFrame
 
-from parsing_core.errors import InputError
+from parsing_core import InputError, PathLike
 from parsing_core.evaluation.measures import STANDARD_ERRORS, Claim, Terms
-from parsing_core.files.text import PathLike
 from parsing_core.files.writing import whole_file, write_text
 from parsing_core.plots import Plot, dot_chart
 
@@ -32,15 +30,13 @@ class Results:
     runs: DataFrame
     headline: Sequence[str] = ()  # the measures to show unless others are asked for
     # For a row and a measure, and for each seed: how far each test sentence pulls the score.
-    pulls: Mapping[tuple[str, str], list[NDArray]] = field(default_factory=dict)
+    pulls: Mapping[tuple[str, str], list[np.ndarray]] = field(default_factory=dict)
 
     @classmethod
-    def from_runs(
-        cls, runs: Sequence[Mapping[str, Any]], headline: Sequence[str] = ()
-    ) -> "Results":
+    def from_runs(cls, runs: Sequence[Mapping[str, Any]], headline: Sequence[str] = ()) -> Self:
         """A measure is a number, or a `Ratio` over the test sentences."""
         lines = [dict(run) for run in runs]
-        pulls: dict[tuple[str, str], list[NDArray]] = {}
+        pulls: dict[tuple[str, str], list[np.ndarray]] = {}
         for line in lines:
             for name in [name for name in line if isinstance(line[name], list)]:
                 above, below = np.transpose(line[name])
@@ -79,16 +75,14 @@ class Results:
         measures = self.runs.drop(columns=["row", "seed", "model"], errors="ignore").astype(float)
         return measures.groupby(self.runs["row"].rename(None), sort=False)
 
-    def select(
-        self, rows: Mapping[str, str], measures: Sequence[str], prefix: str = ""
-    ) -> "Results":
+    def select(self, rows: Mapping[str, str], measures: Sequence[str], prefix: str = "") -> Self:
         """Some rows, as {new name: name}, with some measures. A `prefix` picks their variants."""
         runs = [
             {"row": new, **{name: run.get(prefix + name, run.get(name)) for name in measures}}
             for new, old in rows.items()
             for run in self.runs[self.runs["row"] == old].to_dict("records")
         ]
-        return Results.from_runs(runs)
+        return self.from_runs(runs)
 
     def __add__(self, other: "Results") -> "Results":
         runs = pandas.concat([self.runs, other.runs], ignore_index=True)
@@ -194,15 +188,12 @@ class Report:
 
     def write(self, folder: PathLike) -> None:
         folder = Path(folder)
-        runs = self.results.runs.assign(
-            model=self.results.runs["model"].map(lambda p: f"runs/{p.name}", na_action="ignore")
-        )
-        write_text(folder / "runs.csv", runs.round(3).to_csv(index=False, lineterminator="\n"))
+        models = self.results.runs["model"].map(lambda p: f"runs/{p.name}", na_action="ignore")
+        runs = self.results.runs.assign(model=models).round(3)
+        write_text(folder / "runs.csv", runs.to_csv(index=False, lineterminator="\n"))
         for number, table in self.tables.items():
-            write_text(
-                folder / f"table-{number}.csv",
-                table.to_frame().round(2).to_csv(lineterminator="\n"),
-            )
+            figures = table.to_frame().round(2).to_csv(lineterminator="\n")
+            write_text(folder / f"table-{number}.csv", figures)
             with whole_file(folder / f"table-{number}.png") as path:
                 table.plot().savefig(path, format="png", dpi=110)
         write_text(folder / "report.md", self.to_markdown(pictures=True))

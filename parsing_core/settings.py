@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 
 # These leave the meaning of every weight alone, so fine-tuning may change them.
 _OF_THE_PRESET = "dropout feature_dropout rare_dropout min_count max_new_features schedule".split()
@@ -46,6 +46,11 @@ class BaseSettings:
     """What each package's `Settings` must tell about itself."""
 
     choices: ClassVar[Mapping[str, Collection[object]]]  # for the fields that name something
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> Self:
+        values: Any = {name: tuple(v) if isinstance(v, list) else v for name, v in saved.items()}
+        return cls(**values | {"schedule": Schedule(**saved["schedule"])})
 
     def unused(self) -> dict[str, str]:
         """The fields that this kind of network never reads, each with what would read it."""

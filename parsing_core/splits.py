@@ -9,16 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from parsing_core.corpora import (
-    PART_NAMES,
-    catalogue,
-    catalogue_entry,
-    files_by_part,
-    is_own_folder,
-    seeded_tenth,
-)
-from parsing_core.errors import InputError
-from parsing_core.files.text import PathLike
+from parsing_core import InputError, PathLike, corpora
 
 MIN_SENTENCES_TO_SPLIT = 20
 logger = logging.getLogger(__name__)
@@ -45,9 +36,8 @@ class Splits:
 
     @cached_property
     def checksum(self) -> str:
-        return hashlib.sha256(
-            repr([*map(list, (self.train, self.dev, self.test))]).encode()
-        ).hexdigest()
+        parts = [list(self.train), list(self.dev), list(self.test)]
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def __str__(self) -> str:
         seen = {sentence.text for sentence in self.train}
@@ -72,7 +62,7 @@ def read_parts(
             if len(parts["train"]) < MIN_SENTENCES_TO_SPLIT:
                 raise InputError(f"{corpus} is too small to split; add a {part} file, or sentences")
             logger.info("%s has no %s part, so a tenth of its training part is used.", corpus, part)
-            parts["train"], parts[part] = seeded_tenth(parts["train"], seed=0)
+            parts["train"], parts[part] = corpora.seeded_tenth(parts["train"], seed=0)
     return Splits(**parts, name=title)
 
 
@@ -81,12 +71,13 @@ def _sources(corpus: PathLike | list[PathLike], task: str) -> tuple[str, dict[st
     if not isinstance(corpus, str | os.PathLike):
         return Splits.name, {"train": list(corpus)}
     title = Path(os.path.abspath(corpus)).name
-    if is_own_folder(corpus, task):
-        named = files_by_part(Path(corpus))
+    if corpora.is_own_folder(corpus, task):
+        named = corpora.files_by_part(Path(corpus))
         return f"{title}/", {part or "train": files for part, files in named.items()}
-    if entry := catalogue_entry(corpus, "train", task):
+    if entry := corpora.catalogue_entry(corpus, "train", task):
         name, train = entry
-        listed = catalogue()[name].get("parts", catalogue()[name]["files"])
-        sources = {part: [f"{name}:{part}"] for part in PART_NAMES if part in listed}
+        about = corpora.catalogue()[name]
+        listed = about.get("parts", about["files"])
+        sources = {part: [f"{name}:{part}"] for part in corpora.PART_NAMES if part in listed}
         return title, sources | {"train": [f"{name}:{train}"]}
     return title, {"train": [corpus]}

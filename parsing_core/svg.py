@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any, NamedTuple
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 
 MAX_SENTENCES = 1000
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")  # a terminal obeys them, XML forbids them

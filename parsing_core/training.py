@@ -12,12 +12,13 @@ import numpy as np
 from keras import ops
 from tqdm import tqdm
 
+from parsing_core import InputError, PathLike
 from parsing_core.batching import Example, WordRows, by_length
 from parsing_core.checkpoints import DevSelection
-from parsing_core.corpora import hold_out
-from parsing_core.files.text import PathLike
+from parsing_core.corpora import MIN_SENTENCES_TO_HOLD_OUT, seeded_tenth
 from parsing_core.fine_tuning import copy_weights, list_new_labels
 from parsing_core.layers.base import Tensor
+from parsing_core.pretrained import Pretrained
 from parsing_core.runtime.analyser import Analyser, Method, OwnLayers
 from parsing_core.runtime.network import Network, tensor_specs
 from parsing_core.runtime.saving import check_destination
@@ -46,7 +47,7 @@ class Examples:
         self, analyser: Analyser, method: Method, sentences: Sequence, schedule: Schedule
     ) -> None:
         lengths = [len(sentence) for sentence in sentences]
-        self.inputs = WordRows(analyser.encode(sentences), lengths)
+        self.inputs = WordRows(analyser.inputs(sentences), lengths)
         self.targets = WordRows(method.targets(sentences), lengths)
         self.force = method.force
         self.epochs, self.batch_words = schedule.for_corpus(sum(lengths))
@@ -83,6 +84,7 @@ class Training:
     method: Method
     own: OwnLayers
     base: Analyser | None
+    pretrained: PathLike | None
     out: PathLike | None
     seed: int
     callbacks: Sequence[keras.callbacks.Callback]
@@ -103,8 +105,11 @@ class Training:
         analyser, base, schedule = self.analyser, self.base, self.analyser.settings.schedule
         if self.out is not None:
             check_destination(self.out, base.network if base else None)
-        if dev is None:
-            sentences, dev = hold_out(sentences, self.seed)
+        self._choose_encoder()
+        if dev is None and len(sentences) >= MIN_SENTENCES_TO_HOLD_OUT:
+            sentences, dev = seeded_tenth(sentences, self.seed)
+        elif dev is None:
+            self._say("Too few sentences to hold any out: scores are on the training sentences.")
         scored, scored_on = (dev, "dev") if dev else (sentences, "training")
         if base:
             sentences = complete(analyser, base, sentences)
@@ -118,11 +123,11 @@ class Training:
             copy_weights(base, analyser)
             list_new_labels(base, analyser)
 
-        def dev_score() -> float:
+        def main_score() -> float:
             scores = list(score(scored, analyser).values())
             return min(scores) if schedule.enough else scores[0]  # corrections need every column
 
-        selection = DevSelection(dev_score, schedule)
+        selection = DevSelection(main_score, f"{scored_on}_score", schedule)
         if self.out is not None:
             selection.checkpoint = Path(f"{Path(self.out).resolve()}.checkpoint.npz")
             selection.run = self._fingerprint(examples, dev)
@@ -144,6 +149,17 @@ class Training:
                 f"{scores} on the {len(scored):,} {scored_on} sentences. "
                 + ("It is not saved." if self.out is None else f"It is saved as {self.out}")
             )
+        if analyser.pretrained:
+            analyser.pretrained.remembered = None
+
+    def _choose_encoder(self) -> None:
+        analyser = self.analyser
+        if self.pretrained and self.base:
+            raise InputError("a fine-tuned model keeps its own inputs; leave pretrained out")
+        if self.pretrained:
+            analyser.pretrained = Pretrained.named(self.pretrained)
+        if analyser.pretrained:
+            analyser.pretrained.remembered = {}
 
     def _fit(self, examples: Examples, selection: DevSelection, scored_on: str) -> None:
         """Train the network in place, and leave it with the weights that `selection` chose."""
@@ -169,7 +185,7 @@ class Training:
                     yield batch
 
         def report(epoch: int, logs: dict[str, float]) -> None:
-            scores = f"loss {logs['loss']:.3f}, {scored_on} {logs['dev_score']:.2f}"
+            scores = f"loss {logs['loss']:.3f}, {scored_on} {logs[selection.name]:.2f}"
             self._say(f"epoch {epoch + 1}/{epochs}: {scores} ({logs['seconds']:.0f} s)")
 
         reporter = keras.callbacks.LambdaCallback(on_epoch_end=report)
@@ -187,9 +203,6 @@ class Training:
                 )
         model.set_weights(selection.best_weights)
         self.analyser.history = selection.history
-        for layer in network.layers:
-            if hasattr(layer, "finalize_state"):  # Keras's name for a layer's last step of learning
-                layer.finalize_state()
 
     def _say(self, line: str) -> None:
         if self.progress:
@@ -202,16 +215,16 @@ class Training:
         """
         model = self.analyser.model
         made = [name for name, maker in self.own._asdict().items() if maker]
-        own = [_arguments(layer) for layer in model.layers if layer.name in made]
+        configs = [layer.get_config().items() for layer in model.layers if layer.name in made]
+        own = [
+            item for items in configs for item in items if isinstance(item[1], int | float | str)
+        ]
         shapes = [tuple(weight.shape) for weight in model.weights]
         facts = (self.analyser.settings, self.seed, keras.backend.backend(), dev, own, shapes)
         digest = hashlib.sha256(repr(facts).encode())
-        arrays = [
-            examples.lengths,
-            *examples.inputs.arrays.values(),
-            *examples.targets.arrays.values(),
-        ]
-        for array in arrays + (self.base.model.get_weights() if self.base else []):
+        arrays = [*examples.inputs.arrays.values(), *examples.targets.arrays.values()]
+        start = self.base.model.get_weights() if self.base else []
+        for array in [examples.lengths, *arrays, *start]:
             digest.update(array.tobytes())
         return digest.hexdigest()
 
@@ -285,8 +298,3 @@ class RareFirstAdam(keras.optimizers.Adam):
     def update_step(self, gradient: Tensor, variable: Tensor, learning_rate: Tensor) -> None:
         speed = self._speeds.get(self._var_key(variable), 1.0)
         super().update_step(gradient, variable, learning_rate * speed)
-
-
-def _arguments(layer: keras.layers.Layer) -> object:
-    plain = {k: v for k, v in layer.get_config().items() if isinstance(v, int | float | str)}
-    return type(layer).__name__, plain

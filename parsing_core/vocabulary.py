@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, repeat
 
 import numpy as np
-from numpy.typing import NDArray
 
 PADDING, UNKNOWN = 0, 1
 IGNORED = -1  # a target that counts in no loss
@@ -27,10 +26,10 @@ class Vocabulary:
     def __contains__(self, item: str) -> bool:
         return item in self._ids
 
-    def ids(self, items: Iterable[str]) -> NDArray:
+    def ids(self, items: Iterable[str]) -> np.ndarray:
         return np.fromiter(map(self._ids.get, items, repeat(self.unknown_id)), np.int32)
 
-    def padded_ids(self, rows: Sequence[Sequence[str]]) -> NDArray:
+    def padded_ids(self, rows: Sequence[Sequence[str]]) -> np.ndarray:
         """A row of ids for each row of strings, padded on the right."""
         lengths = np.array([len(row) for row in rows])
         real = np.arange(max(lengths.max(), 1)) < lengths[:, None]
@@ -52,7 +51,7 @@ class Labels(Vocabulary):
     first_id = 0
     unknown_id = IGNORED
 
-    def names(self, ids: NDArray) -> list:
+    def names(self, ids: np.ndarray) -> list:
         """Strings, nested as `ids` is."""
         return np.array(self.items, dtype=object)[ids].tolist()
 

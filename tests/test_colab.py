@@ -13,7 +13,7 @@ import pytest
 
 from notebooks.tools.build import FIRST_CELL, FOLDER, code_cells
 from notebooks.tools.publish import hand_out
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.notebook import start, upload
 
 WHEEL = "korean_khasi_parsers-1.0-py3-none-any.whl"

@@ -141,7 +141,7 @@ def test_a_stopped_replication_leaves_nothing_running(write, tmp_path, monkeypat
         for target in {"killed command": [parent], "worker": workers}.get(victim, []):
             target.kill()
         error = process.communicate()[1]
-    expected = {"command": "terminated", "worker": "the worker for GRU 64, seed 0 was killed"}
+    expected = {"command": "terminated", "worker": "killed, so GRU 64, seed 0 is unfinished"}
     assert expected.get(victim, "") in error and "Traceback" not in error
     _, left = psutil.wait_procs(everyone, timeout=10)
     assert not [p for p in left if p.status() != psutil.STATUS_ZOMBIE]

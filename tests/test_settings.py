@@ -6,7 +6,7 @@ import pytest
 
 import khasi_chunker
 import korean_parser
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.fine_tuning import CORRECTIONS, FINE_TUNING, for_fine_tuning
 from parsing_core.settings import choose_settings
 from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE

@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
 from khasi_chunker.bio import penalties, viterbi
 from khasi_chunker.features import AFFIX_COUNT, Tables, affixes
@@ -31,9 +30,9 @@ class JointTagger(Method[Sentence]):
         settings = self.settings
         if "words" in settings.features:
             forms = chain.from_iterable(s.forms for s in sentences)
-            counts = count_affixes(forms, lambda form: affixes(form, settings.use_capitals))
+            counts = count_affixes(forms, self._affixes)
             self.tables.affixes.grow(counts, settings.min_count, settings.max_new_features)
-        pos = Counter(tag for s in sentences for tag in s.pos or () if tag != "_")
+        pos = Counter(tag for tag in column(sentences, "pos") if tag != "_")
         self.tables.pos.grow(pos)
         self.tables.pos_inputs.grow(pos)
         # With POS tags only, there is still one chunk tag to give.
@@ -49,15 +48,17 @@ class JointTagger(Method[Sentence]):
             arrays["pos_ids"] = self.tables.pos_inputs.ids(column(sentences, "pos"))
         return arrays
 
+    def _affixes(self, form: str) -> tuple[str, ...]:
+        return affixes(form, self.settings.use_capitals, self.settings.folding)
+
     def _affix_ids(self, forms: list[str]) -> Arrays:
-        strings = [affixes(form, self.settings.use_capitals) for form in forms]
-        ids = self.tables.affixes.ids(chain.from_iterable(strings))
+        ids = self.tables.affixes.ids(chain.from_iterable(map(self._affixes, forms)))
         return {"affixes": ids.reshape(-1, AFFIX_COUNT)}
 
     def build(self, training_inputs: Arrays, own: OwnLayers) -> Model:
         from khasi_chunker.best.network import build
 
-        return build(self.settings, self.tables, self.predicts_pos, own)
+        return build(self.settings, self.tables, training_inputs, self.predicts_pos, own)
 
     def losses(self, model: Model) -> Losses:
         from khasi_chunker.layers import CRFLoss
@@ -96,11 +97,11 @@ class JointTagger(Method[Sentence]):
         return len(self.tables.pos) > 0 and "pos" not in self.settings.features
 
     @cached_property
-    def _bio_penalties(self) -> tuple[NDArray, NDArray]:
+    def _bio_penalties(self) -> tuple[np.ndarray, np.ndarray]:
         return penalties(self.tables.labels.items)
 
     @cached_property
-    def _go_together(self) -> NDArray:
+    def _go_together(self) -> np.ndarray:
         """(POS tags, chunk tags): 1 for a pair that training has seen, and nearly 0 for others."""
         weights = np.full((len(self.tables.pos), len(self.tables.labels)), UNSEEN_PAIR, np.float32)
         pos, tags = restore(self.tables.pairs.items)

@@ -5,21 +5,31 @@ import keras
 from khasi_chunker.features import AFFIX_COUNT, Tables
 from khasi_chunker.layers import CRF, AffixEmbedding, BiLSTMEncoder
 from khasi_chunker.settings import Settings
-from parsing_core.layers.base import ids_input, named, word_mask
+from parsing_core.batching import Arrays
+from parsing_core.layers.base import ids_input, named, pretrained_words, word_mask
 from parsing_core.runtime.analyser import OwnLayers
 
 POS_WIDTH = 64
 
 
-def build(settings: Settings, tables: Tables, predicts_pos: bool, own: OwnLayers) -> keras.Model:
+def build(
+    settings: Settings, tables: Tables, rows: Arrays, predicts_pos: bool, own: OwnLayers
+) -> keras.Model:
     inputs, parts = {"mask": word_mask()}, []
 
-    # A vector for each word: from its affixes, from its POS tag, or from both.
+    # A vector for each word: from any of its affixes, a pretrained encoder and its POS tag.
     if "words" in settings.features:
         inputs["affixes"] = ids_input("affixes", AFFIX_COUNT)
-        rows = len(tables.affixes)
-        embed = own.word_layer({"affixes": rows}) if own.word_layer else _word_layer(settings, rows)
+        size = len(tables.affixes)
+        if own.word_layer:
+            embed = own.word_layer({"affixes": size})
+        else:  # the mask is an input of its own, so that the export can do without it
+            dropouts = settings.feature_dropout, settings.rare_dropout
+            widths = settings.embedding_width, settings.word_units
+            embed = AffixEmbedding(size, *widths, *dropouts, mask_zero=False)
         parts.append(named(embed, "word_layer")(inputs["affixes"]))  # (B, N, word_units)
+    if "pretrained" in rows:
+        parts.append(pretrained_words(inputs, rows["pretrained"].shape[-1], settings.word_units))
     if "pos" in settings.features:
         inputs["pos_ids"] = ids_input("pos_ids")
         as_large_as_words = keras.initializers.RandomNormal(stddev=1.0)
@@ -43,14 +53,3 @@ def build(settings: Settings, tables: Tables, predicts_pos: bool, own: OwnLayers
     if predicts_pos:
         outputs["pos"] = keras.layers.Dense(len(tables.pos), name="pos")(states)
     return keras.Model(inputs, outputs, name="khasi_chunker")
-
-
-def _word_layer(settings: Settings, rows: int) -> AffixEmbedding:
-    return AffixEmbedding(
-        rows,
-        settings.embedding_width,
-        settings.word_units,
-        settings.feature_dropout,
-        settings.rare_dropout,
-        mask_zero=False,  # the mask is an input, so that the export can do without it
-    )

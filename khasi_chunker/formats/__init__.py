@@ -8,8 +8,9 @@ from khasi_chunker.formats.sheet import read_sheet
 from khasi_chunker.formats.standoff import read_standoff
 from khasi_chunker.formats.text import mostly, read_columns, read_inline
 from khasi_chunker.sentence import Sentence
+from parsing_core import PathLike
 from parsing_core.corpora import catalogue, catalogue_entry, fetch, gather
-from parsing_core.files.text import PathLike, TextFile, peek
+from parsing_core.files.text import TextFile, peek
 
 Corpus = PathLike | Iterable[PathLike | Sentence]  # files, folders, catalogue names or sentences
 

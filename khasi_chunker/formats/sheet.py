@@ -2,29 +2,29 @@
 
 import logging
 import re
-import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from khasi_chunker.bio import may_follow
 from khasi_chunker.formats.text import as_bio
 from khasi_chunker.sentence import Sentence
+from parsing_core import InputError, PathLike
 from parsing_core.cli.output import Origin, with_origins
-from parsing_core.corpora import data_file
-from parsing_core.errors import InputError
 from parsing_core.files.excel import NotInTable
 from parsing_core.files.tables import read_columns
-from parsing_core.files.text import PathLike, TextFile, check_lines
+from parsing_core.files.text import TextFile, check_lines
 from parsing_core.files.writing import write_workbook
 
 COLUMNS = ("sentence", "word", "POS", "chunk")
 CHECKED, DOUBTFUL, CONTEXT, ORDER = "checked", "doubtful", "context", "word order"
 # Tags are open strings, so only a list can tell a new tag from a mistyped one.
 TAG_COLUMNS = ("POS tags", "chunk tags")
-MEANS = " = "  # a tag picked from a drop-down list comes with its meaning
+MEANS = re.compile(r"(?<=\w)\s*=\s*| = ")  # a tag from a drop-down list comes with its meaning
+HOW_TO_LIST = "List each tag once, with any meaning, as in: B-NP = begins a noun phrase"
 _YES, _NO = "yes y x ok true 1 ✓ ✔ hooid haoid".split(), ["", *"no n false 0 em".split()]
 logger = logging.getLogger(__name__)
 HEADER = (*COLUMNS, CHECKED, DOUBTFUL, CONTEXT)
@@ -44,17 +44,30 @@ class Row(NamedTuple):
 
 
 def read_sheet(file: TextFile) -> list[Sentence]:
-    """The sentences that are checked, on any of their rows. All mistakes make one error."""
+    """The sentences that have tags and are checked, on any row. All mistakes make one error."""
     listed, every = _listed_tags(file), list(_sentence_rows(file))
-    checked = [rows for rows in every if any(row.checked not in _NO for row in rows)]
-    if problems := [problem for rows in checked for problem in _problems(rows, listed)]:
-        raise InputError("\n".join(f"{file}, row {number}: {text}" for number, text in problems))
+    checked = [
+        rows
+        for rows in every
+        if any(row.checked not in _NO for row in rows) and any(r.pos + r.tag != "__" for r in rows)
+    ]
+    problems: dict[str, list[int]] = {}
+    for number, text in (problem for rows in checked for problem in _problems(rows, listed)):
+        problems.setdefault(text, []).append(number)
+    if problems:
+        raise InputError("\n".join(f"{file}, {_places(n)}: {text}" for text, n in problems.items()))
     if every and not checked:
-        remedy = f"put yes in the column {CHECKED!r} beside each one that has been reviewed"
+        remedy = f"tag some, and put yes beside each if there is a column {CHECKED!r}"
         raise InputError(f"{file} has no checked sentence; {remedy}")
     if len(checked) < len(every):
         logger.warning("%s: %d of its %d sentences are checked.", file, len(checked), len(every))
-    return [_sentence(file, rows) for rows in checked]
+    meanings = listed[0] | listed[1]
+    return [_sentence(file, rows, meanings) for rows in checked]
+
+
+def _places(numbers: list[int]) -> str:
+    rows = ", ".join(map(str, numbers[:8])) + ", ..." * (len(numbers) > 8)
+    return f"{len(numbers)} times, in rows {rows}" if numbers[1:] else f"row {rows}"
 
 
 def _sentence_rows(file: TextFile) -> Iterator[list[Row]]:
@@ -135,28 +148,33 @@ def _refuse_shuffled(file: TextFile, rows: list[Row]) -> None:
 
 
 def _bare(cell: str) -> str:
-    return cell.partition(MEANS)[0].strip() or "_"
+    return MEANS.split(cell)[0].strip() or "_"
 
 
-def _listed_tags(file: TextFile) -> list[set[str]]:
+def _listed_tags(file: TextFile) -> list[dict[str, str]]:
+    """The POS tags and the chunk tags, each with its meaning."""
     try:
         rows = [cells for _, cells in read_columns(replace(file, sheet="tags"), TAG_COLUMNS)]
     except NotInTable:
         rows = []
-    return [{_bare(row[column]) for row in rows} - {"_"} for column in (0, 1)]
+    return [
+        {_bare(cell): "".join(MEANS.split(cell, 1)[1:]) for cell in cells if cell.strip()}
+        for cells in ([row[0] for row in rows], [row[1] for row in rows])
+    ]
 
 
-def _sentence(file: TextFile, rows: list[Row]) -> Sentence:
+def _sentence(file: TextFile, rows: list[Row], meanings: dict[str, str]) -> Sentence:
     pos, tags = [row.pos for row in rows], [row.tag for row in rows]
     return Sentence(
         [row.word for row in rows],
         None if set(pos) == {"_"} else pos,
         None if set(tags) == {"_"} else tags,
         source=f"{file}, row {rows[0].number}",
+        meanings=meanings,
     )
 
 
-def _problems(rows: list[Row], listed: list[set[str]]) -> Iterator[tuple[int, str]]:
+def _problems(rows: list[Row], listed: list[dict[str, str]]) -> Iterator[tuple[int, str]]:
     """Either kind of tag may be left out, if it is for the whole sentence."""
     has_pos, has_tags = any(r.pos != "_" for r in rows), any(r.tag != "_" for r in rows)
     previous: str | None = "O"  # None after a bad tag, so that one slip is told once
@@ -177,12 +195,13 @@ def _problems(rows: list[Row], listed: list[set[str]]) -> Iterator[tuple[int, st
         previous = tag
 
 
-def _tag_problem(name: str, tag: str, known: set[str]) -> str | None:
+def _tag_problem(name: str, tag: str, known: dict[str, str]) -> str | None:
     if tag == "_":
         return f"the {name} tag is missing; fill it in"
-    if name == "chunk" and not as_bio(tag) and tag not in known:
+    if name == "chunk" and not as_bio(tag):
         return f"{tag!r} is not a chunk tag; write B-TYPE, I-TYPE or the letter O, as in B-NP"
-    if known and tag not in known:
+    spellings = {tag, "B" + tag[1:], tag[2:]} if name == "chunk" else {tag}  # B-NP lists I-NP too
+    if known and spellings.isdisjoint(known) and (name, tag) != ("chunk", "O"):
         likely = get_close_matches(tag.upper(), sorted(known), 1, cutoff=0)[0]
         remedy = f"correct it ({likely}?), or add it to sheet 'tags'"
         return f"{tag!r} is not a known {name} tag; {remedy}"
@@ -192,28 +211,35 @@ def _tag_problem(name: str, tag: str, known: set[str]) -> str | None:
 def write_sheet(
     path: PathLike,
     results: Iterable[tuple[Origin, Sentence]],
-    pos_tags: Sequence[str],
-    chunk_tags: Sequence[str],
+    pos_tags: Sequence[str] = (),
+    chunk_tags: Sequence[str] = (),
+    meanings: Mapping[str, str] = {},
 ) -> None:
-    known_pos = set(pos_tags)
-    kinds = sorted({tag[2:] for tag in chunk_tags} - {""})
-    known_chunks = ["O", *(f"{prefix}-{kind}" for kind in kinds for prefix in "BI")]
+    """Without a model's tags, it is a blank workbook, which has no draft to check or to doubt."""
+    if not str(path).lower().endswith(".xlsx"):
+        raise InputError("to write a workbook, give --output FILE.xlsx")
+    kinds = {tag[2:] for tag in [*chunk_tags, *filter(as_bio, meanings)]} - {""}
+    known_chunks = [f"{prefix}-{kind}" for kind in sorted(kinds) for prefix in "BI"]
+    known_pos = {*pos_tags, *(tag for tag in meanings if not as_bio(tag) and tag not in kinds)}
+    header = [name for name in HEADER if chunk_tags or name not in (CHECKED, DOUBTFUL)]
 
     def word_rows() -> Iterator[tuple[Origin, Sequence[str]]]:
         for number, (origin, sentence) in enumerate(results, 1):
             known_pos.update(sentence.pos or ())
-            for index, word in enumerate(sentence.words):
+            for index, (form, *tags, _, _) in enumerate(sentence.words):
                 doubtful = sentence.confidence and sentence.confidence[index] < DOUBTFUL_BELOW
-                notes = ["", "?" if doubtful else "", _context(sentence.forms, index)]
-                yield origin, [str(number), word.form, word.pos, word.chunk, *notes]
+                notes = ["", "?" if doubtful else ""] if chunk_tags else []
+                cells = [str(number), form, *("" if tag == "_" else tag for tag in tags), *notes]
+                yield origin, [*cells, _context(sentence.forms, index)]
 
     def tag_rows() -> Iterator[Sequence[str]]:
-        yield TAG_COLUMNS
-        yield from zip_longest(_explained(sorted(known_pos)), _explained(known_chunks))
+        yield [*TAG_COLUMNS, HOW_TO_LIST]
+        for tags in zip_longest(sorted(known_pos), ["O", *known_chunks] if kinds else []):
+            yield [f"{tag} = {meanings[tag]}" if meanings.get(tag) else tag for tag in tags]
 
     # The last column numbers the words, so that the sheet can be read however it is sorted.
-    words = ([*row, n or ORDER] for n, row in enumerate(with_origins(HEADER, word_rows())))
-    write_workbook(path, {"words": words, "tags": tag_rows()}, finish=_guide_the_speaker)
+    words = ([*row, n or ORDER] for n, row in enumerate(with_origins(header, word_rows())))
+    write_workbook(path, {"words": words, "tags": tag_rows()}, partial(_guide, header))
 
 
 def _context(forms: list[str], index: int) -> str:
@@ -221,21 +247,17 @@ def _context(forms: list[str], index: int) -> str:
     return " ".join(words + forms[index + 1 :][:CONTEXT_WORDS])[:1000]
 
 
-def _explained(tags: list[str]) -> list[str]:
-    meanings = tomllib.loads(data_file("khasi/tag-meanings.toml").read_text("utf-8"))
-    return [tag + MEANS + meanings[tag] if tag in meanings else tag for tag in tags]
-
-
-def _guide_the_speaker(workbook: Any) -> None:
+def _guide(header: list[str], workbook: Any) -> None:
     """Drop-down lists, a colour for doubtful words, and a line above each sentence."""
     workbook.get_worksheet_by_name("tags").set_column("A:B", 36)
     sheet = workbook.get_worksheet_by_name("words")
-    for columns, width in {"A:A": 9, "C:D": 30, "E:F": 9, "G:G": 100}.items():
-        sheet.set_column(columns, width)  # a drop-down list is only as wide as its column
-    lists = {"C": "=tags!$A$2:$A$200", "D": "=tags!$B$2:$B$200", "E": ["yes", "no"]}
-    for column, choices in lists.items():
-        drop_down = {"validate": "list", "source": choices, "show_error": False}  # typing is fine
-        sheet.data_validation(f"{column}2:{column}1048576", drop_down)
+    widths = {"word": 16, "POS": 30, "chunk": 30, CONTEXT: 100}  # a list is as wide as its column
+    lists = {"POS": "=tags!$A$2:$A$200", "chunk": "=tags!$B$2:$B$200", CHECKED: ["yes", "no"]}
+    for column, name in enumerate(header):
+        sheet.set_column(column, column, widths.get(name, 9))
+        if name in lists:
+            drop_down = {"validate": "list", "source": lists[name], "show_error": False}
+            sheet.data_validation(1, column, 1_048_575, column, drop_down)  # typing is fine too
     looks = {'=$F2="?"': {"bg_color": "#FFF3B0"}, "=$A2<>$A1": {"top": 1}}
     for formula, look in looks.items():
         rule = {"type": "formula", "criteria": formula, "format": workbook.add_format(look)}

@@ -7,15 +7,17 @@ import logging
 import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from xml.etree import ElementTree
 
-from khasi_chunker.features import fold
+from khasi_chunker import features
 from khasi_chunker.sentence import Sentence
+from parsing_core import InputError
 from parsing_core.corpora import data_file, fetch
-from parsing_core.errors import InputError
 
 SPLITS = ("train", "dev", "test")
 logger = logging.getLogger(__name__)
+fold = partial(features.fold, folding=features.KHASI_FOLDING)
 Tagged = list[tuple[str, str]]  # each word with its tag
 MARKERS = ("u", "ka", "i", "ki")
 HOSTS = (*MARKERS, "nga", "ngi", "me", "pha", "phi", "ba")  # of -n 'will' and -m 'not'
@@ -29,7 +31,13 @@ def read_standoff(name: str, split: str) -> list[Sentence]:
     logger.info(
         "The chunks of %s:%s are model-labelled, and not reviewed by a speaker.", name, split
     )
-    return list(_news(split) if name == "khasi-news" else _tatoeba_and_udhr(split))
+    sentences = _news(split) if name == "khasi-news" else _tatoeba_and_udhr(split)
+    meanings = khasi_meanings()
+    return [replace(sentence, meanings=meanings) for sentence in sentences]
+
+
+def khasi_meanings() -> dict[str, str]:
+    return tomllib.loads(data_file("khasi/tag-meanings.toml").read_text("utf-8"))
 
 
 def _news(split: str) -> Iterator[Sentence]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from statistics import mode
 
 from khasi_chunker.sentence import Sentence
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.files.text import NumberedLine, TextFile, blocks, peek, unquoted
 
 # B-NP, B_NP or NP-B. E, S, M, L and U come from the BIOES, BMES and BILOU schemes.

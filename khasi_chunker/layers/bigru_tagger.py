@@ -19,22 +19,10 @@ class BiGRUTagger(keras.layers.Layer):
     Keras's GRU differs twice: its update gate is 1 - u, and it applies the reset gate after the
     matrix and not before, as cuDNN needs.
 
-    Args:
-        symbols: The number of input ids, with 0 for padding.
-        labels: The number of labels.
-        units: Of each direction.
-        bidirectional: If not, there is only the forward GRU of the paper's Table 1.
-        width: The length of x_t.
-        dropout: The share of h_t that training drops.
-        embedding: A layer to use in place of the embedding.
-        encoder: A layer to use in place of the GRUs, called as `encoder(x, mask=mask)`.
-
-    Call arguments:
-        ids: Integers, (sentences, words).
-        mask: Booleans of the same shape. By default, id 0 is masked.
-
-    Returns:
-        Logits, (sentences, words, labels).
+    It takes ids below `symbols`, (sentences, words), and gives logits, (sentences, words, labels).
+    Without a `mask`, the id 0 is padding. x_t has `width`, and each direction's h_t has `units`.
+    If it is not `bidirectional`, there is only the forward GRU of the paper's Table 1. Your own
+    `embedding` or `encoder` takes the place of the embedding or of the GRUs.
     """
 
     def __init__(

@@ -3,7 +3,6 @@ from typing import Any
 import keras
 import numpy as np
 from keras import ops
-from numpy.typing import NDArray
 
 from khasi_chunker.bio import viterbi
 from parsing_core.layers.base import Shape, Tensor
@@ -15,16 +14,9 @@ class CRF(keras.layers.Layer):
 
         P(tags) ∝ exp(Σ emissions[t, tag_t] + Σ transitions[tag_t-1, tag_t])
 
-    The layer owns the transitions. `CRFLoss` trains them, and `decode` finds the best tags.
-
-    Args:
-        return_transitions: Whether they are a second output, so that an export carries them.
-
-    Call arguments:
-        emissions: Scores, (sentences, words, tags).
-
-    Returns:
-        The emissions as they are, with their mask; then perhaps the transitions, (tags, tags).
+    The layer owns the transitions. `CRFLoss` trains them, and `decode` finds the best tags. It
+    hands on the emissions, (sentences, words, tags), as they are. With `return_transitions`, the
+    transitions are a second output, so that an export carries them.
 
     Example:
         >>> crf, emissions = CRF(), np.array([[[0, 2], [1, 0]]], "float32")
@@ -73,7 +65,7 @@ class CRF(keras.layers.Layer):
         alpha = ops.fori_loop(1, ops.shape(emissions)[0], step, emissions[0])
         return ops.logsumexp(alpha, axis=-1)
 
-    def decode(self, emissions: Tensor, lengths: NDArray | None = None) -> NDArray:
+    def decode(self, emissions: Tensor, lengths: np.ndarray | None = None) -> np.ndarray:
         """The best tag ids for each sentence, with -1 beyond its length."""
         scores, transitions = map(ops.convert_to_numpy, (emissions, self.transitions))
         lengths = np.full(len(scores), scores.shape[1]) if lengths is None else np.asarray(lengths)
@@ -89,12 +81,8 @@ class CRFLoss(keras.losses.Loss):
 
         loss = -Σ log P(tags) / words
 
-    Args:
-        crf: The layer. Keras cannot save this link, so compile a reloaded model again to train it.
-
-    Call arguments:
-        tags: Ids, (sentences, words), padded on the right with -1.
-        emissions: The layer's output, (sentences, words, tags).
+    Tags are ids, (sentences, words), padded on the right with -1. Keras cannot save the link to
+    `crf`, so compile a reloaded model again to train it.
 
     Example:
         >>> ids, crf = keras.Input((None,), dtype="int32"), CRF()

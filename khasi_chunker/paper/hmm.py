@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from khasi_chunker.bio import repaired
-from khasi_chunker.features import fold, shape
+from khasi_chunker.features import Folding, fold, shape
 from khasi_chunker.paper.transformation import restore, transform
 from khasi_chunker.sentence import Sentence
-from parsing_core.errors import InputError
+from parsing_core import InputError
 
 EDGE = ""  # the state before and after a sentence
 BEAM = math.log(1000)  # paths this much less likely than the best are dropped
@@ -144,14 +144,18 @@ def _affixes(symbol: str) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]
 class HmmTagger:
     """The POS tagger of the cascade in Tables 4 and 5: states are tags, and symbols are words."""
 
-    def __init__(self, sentences: Iterable[Sentence] = (), use_capitals: bool = True) -> None:
-        self.hmm, self.use_capitals = Hmm(), use_capitals
+    def __init__(
+        self, sentences: Iterable[Sentence] = (), use_capitals: bool = True, folding: Folding = ()
+    ) -> None:
+        self.hmm, self.use_capitals, self.folding = Hmm(), use_capitals, folding
         self.learn(sentences)
 
     def learn(self, sentences: Iterable[Sentence]) -> None:
         for sentence in sentences:
             if sentence.pos:
-                symbols = [_symbol(form, self.use_capitals) for form in sentence.forms]
+                symbols = [
+                    _symbol(form, self.folding, self.use_capitals) for form in sentence.forms
+                ]
                 self.hmm.count(symbols, sentence.pos)
 
     def tag(self, forms: Sequence[str]) -> list[str]:
@@ -159,15 +163,18 @@ class HmmTagger:
         if not known:
             raise InputError("this HMM tagger has seen no POS tags; give it sentences with some")
         for form in forms:
-            typed, plain = _symbol(form, self.use_capitals), _symbol(form, False)
+            typed, plain = (
+                _symbol(form, self.folding, self.use_capitals),
+                _symbol(form, self.folding, False),
+            )
             # A known word that is capitalised for the first time is still that word.
             symbols.append(plain if typed not in known and plain in known else typed)
         return self.hmm.decode(symbols)
 
 
 @lru_cache(REMEMBERED_SCORES)
-def _symbol(form: str, use_capitals: bool) -> str:
-    word = fold(form)
+def _symbol(form: str, folding: Folding, use_capitals: bool) -> str:
+    word = fold(form, folding)
     return f"{shape(form, word, use_capitals)} {word}"
 
 

@@ -9,7 +9,6 @@ from korean_parser.features import Features
 from korean_parser.scheme import Scheme
 from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
-from korean_parser.text.lemmas import find_edit
 from korean_parser.trees import best_trees
 from parsing_core.batching import Arrays, Example
 from parsing_core.runtime.analyser import Losses, Method, OwnLayers
@@ -51,8 +50,7 @@ class HeadSelection(Method[Sentence]):
         for name, tags in self.tags.items():
             targets[name] = tags.ids(getattr(word, name) for word in words)
         if self.scheme.edits.items:
-            edits = (find_edit(word.form, word.lemma, word.xpos) for word in words)
-            targets["edits"] = self.scheme.edits.ids(edits)
+            targets["edits"] = self.scheme.edits.ids(self.scheme.edits_of(words))
         return targets
 
     def force(self, inputs: Arrays, targets: Arrays) -> Example:

@@ -4,7 +4,7 @@ import keras
 
 from korean_parser.features import Features
 from korean_parser.layers import ArcScorer, LabelScorer
-from korean_parser.paper.network import encode
+from korean_parser.paper.network import embed, encode
 from korean_parser.scheme import Scheme
 from korean_parser.settings import Settings
 from parsing_core.batching import Arrays
@@ -20,7 +20,7 @@ def build(
     mask = word_mask()
 
     # Words in their context, as in the paper, but from affixes and with residual connections.
-    inputs, words = features.embed(training_inputs, own.word_layer)
+    inputs, words = embed(features, training_inputs, own.word_layer)
     states = encode(words, mask, settings, own.encoder)  # (B, N, 2 * encoder_units)
 
     # Every word scores every word as its head.

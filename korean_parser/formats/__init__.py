@@ -8,8 +8,9 @@ from korean_parser.formats.conllu import read_conllu, read_klue
 from korean_parser.formats.nikl import read_nikl
 from korean_parser.formats.sejong import read_sejong
 from korean_parser.sentence import Sentence
-from parsing_core.corpora import gather, locate
-from parsing_core.files.text import MAX_LINE_CHARACTERS, PathLike, TextFile, peek, unquoted
+from parsing_core import PathLike
+from parsing_core.corpora import catalogue_entry, fetch, gather
+from parsing_core.files.text import MAX_LINE_CHARACTERS, TextFile, peek, unquoted
 
 LEGACY_ENCODING = "cp949"
 _CONLLU_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
@@ -26,7 +27,8 @@ def read_corpus(source: Treebank, split: str, encoding: str | None) -> list[Sent
     """As `read_treebank`, with `split` as the part that a folder or a bare name stands for."""
 
     def read(name: PathLike) -> Iterator[Sentence]:
-        file = TextFile(locate(name, split, "parsing"), LEGACY_ENCODING, encoding)
+        entry = catalogue_entry(name, split, "parsing")
+        file = TextFile(fetch(*entry) if entry else name, LEGACY_ENCODING, encoding)
         return _sharing_strings(stream_treebank(file))
 
     return gather(source, split, "parsing", read)

@@ -6,8 +6,8 @@ from typing import Any
 
 from korean_parser.sentence import Sentence
 from korean_parser.word import Word
+from parsing_core import InputError
 from parsing_core.checks import checked_tokens
-from parsing_core.errors import InputError
 from parsing_core.files.text import TextFile
 
 _LAYOUT = "NIKL JSON has document[].sentence[].DP[], with word_id, word_form, head and label"

@@ -1,6 +1,7 @@
 """The `--format` writers. Each takes a stream of sentences with their origins."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import tee
 from typing import TextIO
 
@@ -18,9 +19,9 @@ def write_trees(results: Results, stream: TextIO) -> None:
         stream.write(f"{title}{sentence}\n\n")
 
 
-def write_conllu(results: Results, stream: TextIO) -> None:
+def write_conllu(results: Results, stream: TextIO, confidence: bool = False) -> None:
     for number, (origin, sentence) in enumerate(results, 1):
-        stream.write(origin.comments() + sentence.to_conllu(str(number)))
+        stream.write(origin.comments() + sentence.to_conllu(str(number), confidence))
 
 
 def write_json(results: Results, stream: TextIO) -> None:
@@ -61,10 +62,11 @@ FORMATS_BY_SUFFIX = {
 }
 
 
-def write(results: Results, name: str, path: str | None) -> None:
+def write(results: Results, name: str, path: str | None, confidence: bool = False) -> None:
     if name in WRITERS:
+        writer = partial(write_conllu, confidence=True) if confidence else WRITERS[name]
         with text_output(path) as stream:
-            WRITERS[name](results, stream)
+            writer(results, stream)
         return
     columns, rows_of = TABLES[name]
     rows = (

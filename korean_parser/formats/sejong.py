@@ -13,8 +13,8 @@ from difflib import SequenceMatcher
 
 from korean_parser.sentence import Sentence
 from korean_parser.word import Word
+from parsing_core import InputError
 from parsing_core.checks import MAX_SENTENCE_WORDS
-from parsing_core.errors import InputError
 from parsing_core.files.text import NumberedLine, TextFile, check_lines
 
 MAX_NESTING = 2 * MAX_SENTENCE_WORDS  # a word adds one level to a binary tree, or two at most

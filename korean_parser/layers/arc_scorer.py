@@ -18,16 +18,8 @@ class ArcScorer(keras.layers.Layer):
     The first term is the biaffine product of Dozat and Manning, over two views of the words.
     The second is the word's own preference for a head at that distance.
 
-    Args:
-        units: The length of each view.
-        dropout: The share of each view that training drops.
-
-    Call arguments:
-        words: (sentences, words, features).
-        mask: Booleans, (sentences, words). Masked words are never heads.
-
-    Returns:
-        Logits, (sentences, word, candidate head).
+    Each view has `units`. The layer takes `words`, (sentences, words, features), and gives logits,
+    (sentences, word, candidate head). Masked words are never heads.
     """
 
     def __init__(self, units: int = 128, dropout: float = 0.33, **kwargs: Any) -> None:

@@ -12,19 +12,10 @@ class LabelScorer(keras.layers.Layer):
 
         scores = W [s, t, s * t] + b, where s and t are views of the source and of its target
 
-    Args:
-        units: The length of each view.
-        dropout: Twice the share that training drops.
-
-    Call arguments:
-        sources: The decoder's states, or the words themselves, (sentences, arcs, features).
-        words: (sentences, words, features).
-        pointed: Each source's target, (sentences, arcs). Where it is negative, the pointer's
-            likeliest word is taken. If it is None, they all are.
-        pointer: Logits, (sentences, arcs, words). If both are None, source i has target i.
-
-    Returns:
-        Logits, (sentences, arcs, labels).
+    Each view has `units`, and training drops half the share `dropout`. `sources` are the decoder's
+    states or the words themselves, (sentences, arcs, features), and the result is (sentences, arcs,
+    labels). `pointed` has each source's target among `words`. Where it is negative or None, the
+    best of the logits `pointer` is taken. If both are None, source i has target i.
     """
 
     def __init__(self, labels: int, units: int = 64, dropout: float = 0.33, **kwargs: Any) -> None:

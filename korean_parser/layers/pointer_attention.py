@@ -15,18 +15,9 @@ class PointerAttention(keras.layers.Layer):
     That gives a vector for each head, whereas a pointer must name one word. So the heads' vectors
     refine the query, which then scores the same keys once more.
 
-    Args:
-        units: The length of a query or a key, with all its heads.
-        heads: How many; each has dK = units / heads.
-
-    Call arguments:
-        steps: The decoder's states d, (sentences, steps, features).
-        words: The encoder's vectors e, (sentences, words, features). Masked ones get no weight.
-        allowed: Booleans shaped like the result. Other words get no weight.
-        keys: `layer.key(words)`, if it is at hand from an earlier step.
-
-    Returns:
-        Logits, (sentences, steps, words).
+    A query or key has `units` in all, so dK = units / heads. The layer takes the decoder's `steps`
+    d and the encoder's `words` e, and gives logits, (sentences, steps, words). A word gets no
+    weight if it is masked, or not `allowed`. `keys` is `layer.key(words)`, if that is at hand.
 
     Example:
         >>> steps, words = np.ones((1, 1, 6), "float32"), np.ones((1, 3, 8), "float32")

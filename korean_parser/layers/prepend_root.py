@@ -10,11 +10,7 @@ class PrependRoot(keras.layers.Layer):
 
         e_1, ..., e_n -> e_0, e_1, ..., e_n, as Eq. 1 has them
 
-    Call arguments:
-        words: (sentences, words, features). Their mask grows to match the result.
-
-    Returns:
-        (sentences, 1 + words, features)
+    (sentences, words, features) becomes (sentences, 1 + words, features), and a mask grows too.
     """
 
     def build(self, words_shape: Shape) -> None:

@@ -11,18 +11,9 @@ class StackDecoder(keras.layers.Layer):
 
         d_i = LSTM(e_top + e_grandparent + e_sibling, d_i-1, c_i-1)
 
-    Args:
-        units: The length of d_i.
-        dropout: The share of d_i that training drops.
-
-    Call arguments:
-        words: The encoder's vectors e, (sentences, words, features).
-        context: The three positions at each step, (sentences, steps, 3); -1 for a missing one.
-            Padding follows the real steps, so it needs no mask.
-        state: The last two results of an earlier call, to go on from there.
-
-    Returns:
-        Every d_i, (sentences, steps, units); then the last d_i and c_i, each (sentences, units).
+    `words` are the encoder's e. `context` has the three positions at each step, (sentences, steps,
+    3), with -1 for a missing one. The layer gives every d_i, (sentences, steps, units), and then
+    the last d_i and c_i, from which a later call goes on if it gets them as `state`.
 
     Example:
         >>> words = np.ones((1, 3, 8), "float32")

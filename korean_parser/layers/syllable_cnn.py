@@ -13,18 +13,9 @@ class SyllableCNN(keras.layers.Layer):
 
         vector = max over k of ReLU(W [Ws·s(k-1), Ws·sk, Ws·s(k+1)] + b)
 
-    Args:
-        syllables: The number of rows of Ws.
-        width: The length of a syllable's vector.
-        filters: The length of a word's vector.
-        window: How many neighbouring syllables a filter sees.
-
-    Call arguments:
-        ids: Integers, (sentences, words, syllables). 0 is padding: it changes no word's vector,
-            and a word made only of it is masked.
-
-    Returns:
-        (sentences, words, filters)
+    Ws has a row of `width` for each of the `syllables`, and a filter sees `window` of them. Ids,
+    (sentences, words, syllables), become (sentences, words, filters). The id 0 is padding: it
+    changes no word's vector, and a word made only of it is masked.
 
     Example:
         >>> ids = np.array([[[2, 3, 4], [5, 0, 0]]])  # two words, of three syllables and of one

@@ -4,7 +4,6 @@ from typing import Any
 import keras
 import numpy as np
 from keras import ops
-from numpy.typing import NDArray
 
 from korean_parser.layers.syllable_cnn import SyllableCNN
 from parsing_core.layers.base import Shape, Tensor
@@ -31,12 +30,8 @@ class WordRepresentation(keras.layers.Layer):
         sequences: Other names in `sizes` that are read by a CNN of their own, as `syllables` is.
         vectors: The name and length of each ready vector to join to the parts.
 
-    Call arguments:
-        ids: An array for each name. Ids are (sentences, words), with a third axis for a CNN, and
-            a ready vector is (sentences, words, length). Words whose `word` id is 0 are masked.
-
-    Returns:
-        (sentences, words, units)
+    It takes an array for each name, and gives (sentences, words, units). Ids are (sentences,
+    words), with a third axis for a CNN. Words whose `word` id is 0 are masked.
 
     Example:
         >>> layer = WordRepresentation({"word": 9, "syllables": 6, "last": 6}, units=8)
@@ -101,7 +96,7 @@ class WordRepresentation(keras.layers.Layer):
         joined = ops.concatenate([self.drop_parts(p, training=training) for p in parts], axis=-1)
         return self.integrate(self.drop_units(joined, training=training))
 
-    def initialize_by_frequency(self, ids: Mapping[str, NDArray]) -> None:
+    def initialize_by_frequency(self, ids: Mapping[str, np.ndarray]) -> None:
         """The paper's Bernoulli initialisation, from the ids of the training words.
 
         An entry of a string seen f times is ±0.2 with probability f / (f + 5), and otherwise 0.

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from korean_parser.features import Features
 from korean_parser.paper.search import Candidates, beam_search, greedy_search
@@ -26,7 +25,7 @@ class Step:
     """One step of a parse. Numbers are word ids, with 0 for the artificial root."""
 
     stack: tuple[int, ...]  # before the action, top last
-    probabilities: NDArray  # of pointing at 0, 1, ..., n
+    probabilities: np.ndarray  # of pointing at 0, 1, ..., n
     action: str  # "push" or "pop"
     word: int
     label: str | None  # of the arc that a push adds
@@ -112,5 +111,5 @@ class StackPointer(Method[Sentence]):
                 stack.append(word)
         return steps
 
-    def _labels(self, candidates: Candidates) -> NDArray:
+    def _labels(self, candidates: Candidates) -> np.ndarray:
         return self.scheme.best_labels(candidates.label_scores(), candidates.stacks.heads == 0)

@@ -9,7 +9,7 @@ from korean_parser import layers
 from korean_parser.features import Features
 from korean_parser.settings import ATTENTION_HEADS, Settings
 from parsing_core.batching import Arrays
-from parsing_core.layers.base import Tensor, ids_input, named, word_mask
+from parsing_core.layers.base import Tensor, ids_input, named, pretrained_words, word_mask
 from parsing_core.runtime.analyser import LayerMaker, OwnLayers
 
 
@@ -28,7 +28,7 @@ def build(
     pointed = ids_input("pointed")  # (B, T): the word that the oracle points at
 
     # Eq. 7: each word's vector w', from the word and its syllables, by WordRepresentation.
-    inputs, words = features.embed(training_inputs, own.word_layer)  # (B, N, E)
+    inputs, words = embed(features, training_inputs, own.word_layer)  # (B, N, E)
 
     # Eq. 3: each word in its context, e_1 to e_n. Then e_0, for the root that starts the stack.
     encoded = encode(words, mask, settings, own.encoder)  # (B, N, E)
@@ -53,6 +53,14 @@ def build(
     return keras.Model(inputs, {"pointer": pointer, "labels": labels}, name="korean_parser")
 
 
+def embed(features: Features, rows: Arrays, own: LayerMaker) -> tuple[dict[str, Tensor], Tensor]:
+    inputs, words = features.embed(rows, own)
+    if "pretrained" in rows:  # not in the paper
+        in_context = pretrained_words(inputs, rows["pretrained"].shape[-1], words.shape[-1])
+        words = keras.layers.Add(name="joined")([words, in_context])
+    return inputs, words
+
+
 def encode(words: Tensor, mask: Tensor, settings: Settings, own_layer: LayerMaker) -> Tensor:
     sizes = (settings.encoder_units, settings.encoder_depth, settings.dropout, settings.residual)
     layer = own_layer() if own_layer else layers.BiLSTMEncoder(*sizes)
@@ -63,7 +71,8 @@ def parts(model: keras.Model) -> dict[str, keras.Model]:
     """The same layers as three models, since parsing has no oracle and must go step by step."""
     layer = model.get_layer
     features = {n: t for n, t in model.input.items() if n not in ("context", "allowed", "pointed")}
-    vectors = keras.ops.copy(layer("word_layer").output)  # a copy has no mask to slow the export
+    vectors = layer("joined" if "pretrained" in features else "word_layer").output
+    vectors = keras.ops.copy(vectors)  # a copy has no mask to slow the export
     encoded = {"words": layer("root")(layer("encoder")(vectors, mask=features["mask"]))}
     words = keras.Input(encoded["words"].shape[1:], name="words")
     context = keras.Input((1, 3), dtype="int32", name="context")

@@ -1,7 +1,6 @@
 """Looking for the best tree (Eqs. 1 and 2), one decoding step at a time."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from korean_parser.transitions import Stacks
 from parsing_core.batching import Arrays, softmax
@@ -22,7 +21,7 @@ class Candidates:
         self.pushes = np.zeros((rows, positions, units), np.float32)
         self.confidence = np.zeros((rows, positions))
 
-    def step(self) -> NDArray:
+    def step(self) -> np.ndarray:
         """Eqs. 4 and 6: the probability of pointing at each position, (rows, 1 + words)."""
         allowed = self.stacks.allowed()
         stack = {"context": self.stacks.context()[:, None], "allowed": allowed[:, None]}
@@ -31,13 +30,13 @@ class Candidates:
         self.output, self.cell = scores["next_output"], scores["next_cell"]
         return softmax(np.where(allowed, scores["pointer"][:, 0], -np.inf))
 
-    def apply(self, pointed: NDArray, probabilities: NDArray) -> None:
+    def apply(self, pointed: np.ndarray, probabilities: np.ndarray) -> None:
         """Eq. 5: push the word that each row points at, or pop it if it is on top."""
         rows = np.flatnonzero(self.stacks.apply(pointed))
         self.pushes[rows, pointed[rows]] = self.output[rows]
         self.confidence[rows, pointed[rows]] = probabilities[rows, pointed[rows]]
 
-    def keep(self, rows: NDArray) -> None:
+    def keep(self, rows: np.ndarray) -> None:
         """Go on with these rows, in this order. One may be named several times."""
         self.stacks.keep(rows)
         if not np.array_equal(self.sentences[rows], self.sentences):  # a beam's rows stay in theirs
@@ -46,7 +45,7 @@ class Candidates:
         self.output, self.cell = self.output[rows], self.cell[rows]
         self.pushes, self.confidence = self.pushes[rows], self.confidence[rows]
 
-    def label_scores(self) -> NDArray:
+    def label_scores(self) -> np.ndarray:
         """(rows, 1 + words, labels), once every word has been pushed."""
         inputs = {"pushes": self.pushes, "words": self.encoded["words"]}
         return self.network.run(inputs, "labeller")["labels"]
@@ -59,7 +58,7 @@ def _read_only(arrays: Arrays) -> Arrays:
     return arrays
 
 
-def greedy_search(candidates: Candidates, to_the_end: bool = False) -> list[NDArray]:
+def greedy_search(candidates: Candidates, to_the_end: bool = False) -> list[np.ndarray]:
     """The paper's search: a single candidate, which takes the likeliest action at each step.
 
     Once every word is attached only pops are left, so it stops there, unless asked to go on.

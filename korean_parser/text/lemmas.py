@@ -1,7 +1,8 @@
 """Dictionary forms: read off a word's morphemes, or made from its spelling by a small edit.
 
 The network predicts the edit, so that one class serves every word that inflects alike. An edit is
-written `syllables|letters|tail`: 깨끗했고 loses 1 syllable, then the letters ㅐㅆ, and gains ㅏ다.
+written `syllables|letters|tail`: 공부시켰고 loses 1 syllable, then ㅕㅆ, and gains ㅣ다.
+A short verb is better known by its start, so -2 keeps two syllables, of 바빴다 as of 바빴습니다.
 """
 
 import math
@@ -22,8 +23,10 @@ _MARK_TAGS = ("SF", "SP", "SS", "SE", "SO", "sf", "sp", "sl", "sr")
 _WITHOUT_MARKS = re.compile(r"\w(?:.*[\w%])?", re.DOTALL)
 _SYLLABLES = re.compile("[가-힣]+")
 _VERB_ENDING = unicodedata.normalize("NFD", "다")
+UNCHANGED = "0||"
 _REMEMBERED = 1 << 14
-NEW_VERB_COST = 3.0  # in nats; tuned on dev data
+NEW_VERB_COST, KNOWN_NOUN_GAIN = 3.0, 6.0  # in nats; tuned on dev data
+LIKE_AN_ENDING = tuple("이가도은는을를의에로과와만나랑서고다지게면요기네자음임함까니라어아")
 
 
 def dictionary_form(morphemes: Sequence[str], tags: Sequence[str]) -> str:
@@ -58,7 +61,7 @@ def plain(form: str) -> str:
 
 
 @lru_cache(_REMEMBERED)
-def find_edit(form: str, lemma_field: str, xpos: str) -> str:
+def find_edit(form: str, lemma_field: str, xpos: str, from_start: bool = True) -> str:
     """The edit that turns a treebank's word into its lemma, or `_` if it has none."""
     lemma = treebank_lemma(unicodedata.normalize("NFC", lemma_field), xpos)
     if lemma is None:
@@ -67,7 +70,8 @@ def find_edit(form: str, lemma_field: str, xpos: str) -> str:
     stem = lemma.removesuffix("다") or lemma
     shared = len(commonprefix([_letters(word), _letters(stem)]))
     kept = next(n for n in range(len(word) + 1) if len(_letters(word[:n])) >= shared)
-    return f"{len(word) - kept}|{_letters(word[:kept])[shared:]}|{_letters(lemma)[shared:]}"
+    syllables = -kept if from_start and lemma != stem and 0 < kept <= 3 else len(word) - kept
+    return f"{syllables}|{_letters(word[:kept])[shared:]}|{_letters(lemma)[shared:]}"
 
 
 def apply_edit(form: str, edit: str) -> str | None:
@@ -93,11 +97,17 @@ def makes_verb(edit: str) -> bool:
     return edit.endswith(_VERB_ENDING)  # a few nouns do too, as 바다, which does no harm
 
 
-def likeliest_lemma(form: str, edits: Sequence[str], scores: NDArray, verbs: Set[str]) -> str:
-    """What the best edit that fits makes of this form. A verb that is not in `verbs` needs a
-    clear lead, so that 들수록 becomes 들다 and not 들수다.
+def likeliest_lemma(
+    form: str, edits: Sequence[str], scores: NDArray, verbs: Set[str], is_noun: bool = False
+) -> str:
+    """What the best edit that fits makes of this form, given the lemmas that training showed.
+
+    A new verb needs a clear lead, so that 들수록 becomes 들다 and not 들수다. So does any change
+    to a form that `is_noun` as it stands, as 해상도.
     """
     best, best_score = plain(form), -math.inf
+    if is_noun and UNCHANGED in edits:
+        best_score = scores[edits.index(UNCHANGED)] + KNOWN_NOUN_GAIN
     for index in (-scores).argsort().tolist():
         if scores[index] <= best_score:
             break

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 
 # Each name's function gives a string, a list of strings, or a vector.
 WordFeatures = Mapping[str, Callable[[str], Any]]

@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from parsing_core.batching import Arrays
 from parsing_core.runtime import saving
@@ -39,7 +38,7 @@ _ALIKE = {
 }
 
 
-def probabilities(texts: Sequence[str]) -> tuple[NDArray, NDArray, NDArray]:
+def probabilities(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """What `encode` says of each character, and its probabilities (characters, 3 classes)."""
     inputs, offsets, has_space = encode(texts)
     slices = []
@@ -50,7 +49,7 @@ def probabilities(texts: Sequence[str]) -> tuple[NDArray, NDArray, NDArray]:
     return offsets, has_space, np.concatenate(slices)
 
 
-def encode(texts: Sequence[str]) -> tuple[Arrays, NDArray, NDArray]:
+def encode(texts: Sequence[str]) -> tuple[Arrays, np.ndarray, np.ndarray]:
     """For each character but spaces, of the texts joined by `GAP`: the
     network's inputs, the offset after it, and whether a space follows it.
     """
@@ -89,7 +88,7 @@ def _style(text: str) -> int:
 
 
 @cache
-def _stand_ins() -> NDArray:
+def _stand_ins() -> np.ndarray:
     table = np.arange(0x20000, dtype=np.int32)
     for stand_in, ranges in _ALIKE.items():
         for ends in ranges:

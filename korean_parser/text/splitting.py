@@ -14,16 +14,8 @@ from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
-from korean_parser.text import segmenter
-from korean_parser.text.tokens import (
-    ABBREVIATION,
-    INVISIBLE,
-    INVISIBLE_CHARACTER,
-    TOKENIZERS,
-    URL,
-    cut_spans,
-    emoticon_edges,
-)
+from korean_parser.text import segmenter, tokens
+from korean_parser.text.tokens import ABBREVIATION, INVISIBLE, INVISIBLE_CHARACTER, TOKENIZERS, URL
 from parsing_core.batching import in_groups, windows
 from parsing_core.running_text import Span, sentence_texts, short_pieces
 
@@ -98,7 +90,7 @@ class Splitter:
 
     def _tokens(self, sentence: str, spaces: list[int]) -> list[Span]:
         spans = TOKENIZERS[self.tokenizer](sentence)
-        return spans if self.keep_spacing else cut_spans(spans, spaces)
+        return spans if self.keep_spacing else tokens.cut_spans(spans, spaces)
 
     def _segmented(
         self, given: Iterable[Passage], find_ends: bool
@@ -109,8 +101,8 @@ class Splitter:
             guesses = _guesses([text for text, _ in cleaned])
             for passage, (text, offsets), own in zip(window, cleaned, guesses, strict=True):
                 ends = self._ends(text, own) if find_ends else []
-                pauses = [match.end() for match in _PAUSE.finditer(text)]
-                spaces = sorted({*_missing_spaces(text, own, ends), *emoticon_edges(text), *pauses})
+                certain = tokens.emoticon_edges(text) + [m.end() for m in _PAUSE.finditer(text)]
+                spaces = sorted({*_missing_spaces(text, own, ends), *certain})
                 yield passage, ([offsets[at] for at in ends], [offsets[at] for at in spaces])
 
     def _ends(self, text: str, guesses: list[Guess]) -> list[int]:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from korean_parser.word import Word
-from parsing_core.errors import InputError
+from parsing_core import InputError
 
 REMEMBERED_SENTENCES = 1 << 16  # training reads its sentences twice, and dev ones every epoch
 Morphemes = list[tuple[int, str]]  # the offset and tag of each

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from korean_parser.text.lemmas import plain, treebank_lemma
 from korean_parser.word import Word
-from parsing_core.errors import InputError
+from parsing_core import InputError
 
 NOUN_TAGS = ("NN", "NP", "NR", "SL", "SH", "SN", "XSN")
 PREDICATE_TAGS = ("VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA")

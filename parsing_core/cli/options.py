@@ -1,11 +1,14 @@
 """The options that the two commands share."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain, pairwise
 from typing import Any
 
-from parsing_core import __version__
+import numpy as np
+
+from parsing_core import InputError, __version__
 
 Commands = Any  # argparse does not name this type publicly
 Arguments = argparse.Namespace
@@ -34,8 +37,8 @@ def seed(text: str) -> int:
     return int(text)
 
 
-def add_prediction(
-    commands: Commands, name: str, purpose: str, inputs: Sequence[str], formats: Sequence[str]
+def add_input(
+    commands: Commands, name: str, purpose: str, inputs: Sequence[str]
 ) -> argparse.ArgumentParser:
     command = commands.add_parser(name, help=purpose, description=purpose)
     add = command.add_argument
@@ -47,11 +50,15 @@ def add_prediction(
     add_name("--id", help="the column that identifies each row (default: its number)")
     add_name("--keep", action="append", default=[], help="a column to carry along; repeatable")
     add_sheet(command)
+    _add_encoding(command)
+    return command
+
+
+def add_output(command: argparse.ArgumentParser, formats: Sequence[str]) -> None:
+    add = command.add_argument
     add("--format", choices=formats, help=f"default: by the suffix of --output, or {formats[0]}")
     add("--output", metavar="FILE", help="default: standard output")
     add("--threads", type=positive, default=1, metavar="N", help="for large inputs (default: 1)")
-    _add_encoding(command)
-    return command
 
 
 def add_training(commands: Commands) -> argparse.ArgumentParser:
@@ -63,6 +70,8 @@ def add_training(commands: Commands) -> argparse.ArgumentParser:
     add("--out", required=True, metavar="DIR", help="the folder to save the model as")
     add("--preset", choices=["best", "paper"], help="default: best")
     add("--from", dest="start_from", metavar="MODEL", help="fine-tune this model")
+    add("--pretrained", metavar="NAME", help="use this Hugging Face encoder's vectors too")
+    add("--folds", type=positive, metavar="N", help="also give a cross-validated score")
     add("--epochs", type=positive, metavar="N", help="default: 10 to 60, by corpus size")
     add("--seed", type=seed, default=0, metavar="N", help="default: 0")
     _add_encoding(command)
@@ -100,9 +109,23 @@ def _add_encoding(command: argparse.ArgumentParser) -> None:
     command.add_argument("--encoding", metavar="NAME", help="of the input, if it is not Unicode")
 
 
-def training_options(args: Arguments) -> dict[str, Any]:
-    names = ("out", "preset", "start_from", "epochs", "seed", "encoding")
-    return {name: getattr(args, name) for name in names}
+def run_training(args: Arguments, train: Callable, sentences: list, score: Callable) -> None:
+    """With `--folds`, each stretch of the corpus is also scored by a model of the others."""
+    if args.folds and not 2 <= args.folds <= len(sentences):
+        raise InputError(f"--folds is {args.folds}; give 2 to {len(sentences)}, the sentences")
+    names = ("preset", "start_from", "pretrained", "epochs", "seed", "encoding")
+    train = partial(train, **{name: getattr(args, name) for name in names})
+    train(sentences, out=args.out)
+    if args.folds:
+        edges = [len(sentences) * fold // args.folds for fold in range(args.folds + 1)]
+        folds = [
+            score(sentences[start:end], train(sentences[:start] + sentences[end:], progress=False))
+            for start, end in pairwise(edges)
+        ]
+        for name in dict.fromkeys(chain.from_iterable(folds)):
+            scores = [fold[name] for fold in folds if name in fold]
+            spread = f"± {np.std(scores):.2f} over {len(scores)} folds"
+            print(f"Cross-validated {name}: {np.mean(scores):.2f} {spread}")
 
 
 def replication_options(args: Arguments) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple, TextIO
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.files.text import NOT_TEXT
 from parsing_core.files.writing import whole_file, write_workbook
 

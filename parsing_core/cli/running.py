@@ -11,7 +11,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 
 
 def run(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:

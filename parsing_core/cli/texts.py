@@ -7,10 +7,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
 
+from parsing_core import InputError
 from parsing_core.batching import with_keys
 from parsing_core.cli.options import as_typed
 from parsing_core.cli.output import Origin
-from parsing_core.errors import InputError
 from parsing_core.files.tables import read_texts, refuse_table
 from parsing_core.files.text import STDIN, GivenText, TextFile
 from parsing_core.files.word import word_text

@@ -15,10 +15,9 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from parsing_core.errors import InputError
+from parsing_core import InputError, PathLike
 from parsing_core.evaluation.measures import Measures
 from parsing_core.evaluation.processes import side_by_side
-from parsing_core.files.text import PathLike
 from parsing_core.files.writing import write_text
 from parsing_core.splits import Splits
 

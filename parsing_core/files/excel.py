@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.files.office import opened
 from parsing_core.files.text import TextFile
 
@@ -24,7 +24,7 @@ class Header(NamedTuple):
 
     number: int
     cells: list[str]
-    rows_below: Callable[[list[int]], Iterator[Row]]  # it takes the places of the wanted columns
+    rows_below: Callable[..., Iterator[Row]]  # it takes the places of the wanted columns
 
 
 Sheets = dict[str, Iterator[Header]]  # by title

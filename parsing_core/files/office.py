@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from parsing_core.errors import InputError
-from parsing_core.files.text import PathLike
+from parsing_core import InputError, PathLike
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 

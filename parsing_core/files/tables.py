@@ -5,10 +5,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
 from itertools import chain, islice, pairwise
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.files import excel
 from parsing_core.files.excel import HEADER_ROWS, Header, NotInTable, Row, Sheets
 from parsing_core.files.text import TextFile
@@ -117,18 +116,12 @@ def _possible_headers(file: TextFile) -> Iterator[Header]:
         for separator in [s for s in "\t,;|" if s in line] or [usual]:
             header = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
             below = chain(opening[number:], lines)
-            yield Header(
-                number, header, partial(_rows, file, below, number, separator, len(header))
-            )
+            rows = _rows(file, below, number, separator, len(header))
+            yield Header(number, header, lambda places, rows=rows: rows)
 
 
 def _rows(
-    file: TextFile,
-    lines: Iterator[str],
-    number: int,
-    separator: str,
-    width: int,
-    _places: list[int],
+    file: TextFile, lines: Iterator[str], number: int, separator: str, width: int
 ) -> Iterator[Row]:
     pairs = pairwise(chain(lines, [""]))
     for line, following in pairs:

@@ -1,17 +1,15 @@
 """Text files and standard input as a stream of lines, or as blocks of them."""
 
 import io
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, dropwhile, groupby, islice
 from pathlib import Path
 
+from parsing_core import InputError, PathLike
 from parsing_core.checks import MAX_SENTENCE_WORDS
-from parsing_core.errors import InputError
 
-PathLike = str | os.PathLike[str]
 NumberedLine = tuple[int, str]
 STDIN = "-"
 OPENING_BYTES = 1 << 20

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from parsing_core.errors import InputError
+from parsing_core import InputError, PathLike
 from parsing_core.files.office import check_size, opened
-from parsing_core.files.text import PathLike
 
 MAX_TEXT_BYTES = 200_000_000  # without pictures; a Word file is read whole, unlike a sheet
 _ON = "not(@w:val='0' or @w:val='false' or @w:val='off')"
@@ -15,6 +14,7 @@ _UNSEEN = f"""
     | //w:sdt[w:sdtPr/w:showingPlcHdr[{_ON}]] | //w:rt | //w:tabs | //*[local-name()='Fallback']
 """  # deleted text; hidden text; a form's prompts, ruby, tab stops and a text box's second copy
 _STYLE_NAMES = ".//w:p[.//w:t]/w:pPr/w:pStyle/@w:val | .//w:r[w:t]/w:rPr/w:rStyle/@w:val"
+_PART = re.compile(r"word/(document|footnote|endnote|style)s?\d*\.xml")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -28,11 +28,7 @@ def word_text(path: PathLike) -> str:
         trees = {
             name[1]: _without_unseen(etree.fromstring(archive.read(part)))
             for part in parts
-            if (
-                name := re.fullmatch(
-                    r"word/(document|footnote|endnote|style)s?\d*\.xml", part.filename
-                )
-            )
+            if (name := _PART.fullmatch(part.filename))
         }
         shown = [body := trees["document"]]
         for kind in ("footnote", "endnote"):

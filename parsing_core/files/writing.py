@@ -11,8 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from parsing_core.errors import InputError
-from parsing_core.files.text import PathLike
+from parsing_core import InputError, PathLike
 
 
 def scratch_path(path: Path) -> Path:

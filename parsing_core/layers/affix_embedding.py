@@ -14,20 +14,10 @@ class AffixEmbedding(keras.layers.Layer):
 
         vector = LayerNorm(W [table[f1], ..., table[fk]] + b)
 
-    Args:
-        rows: The size of the one table that all features share.
-        width: The length of its rows.
-        units: The length of a word's vector.
-        dropout: The share of whole features that training drops, and again of their units, so
-            that the model learns to manage without any one of them.
-        rare_dropout: The `rate` of `RareDropout`.
-        mask_zero: Whether a word whose ids are all 0 is masked.
-
-    Call arguments:
-        ids: Integers, (sentences, words, features).
-
-    Returns:
-        (sentences, words, units)
+    All features share one table of `rows` by `width`. Ids, (sentences, words, features), become
+    (sentences, words, units). Training drops the share `dropout` of whole features, and again of
+    their units, so that the model manages without any one. `rare_dropout` is `RareDropout`'s rate.
+    With `mask_zero`, a word whose ids are all 0 is masked.
     """
 
     def __init__(
@@ -70,10 +60,7 @@ class AffixEmbedding(keras.layers.Layer):
     def compute_output_shape(self, ids_shape: Shape) -> Shape:
         return (*ids_shape[:-1], self.units)
 
-    def finalize_state(self) -> None:
-        """After training, round the table: that halves it on disk, and costs no accuracy."""
-        self.table.assign(ops.cast(ops.cast(self.table, "float16"), self.table.dtype))
-
     def save_own_variables(self, store: Any) -> None:
+        """In half precision if that loses nothing, as for the shipped models' rounded tables."""
         table = ops.convert_to_numpy(self.table)
         store["0"] = table.astype("float16") if (table.astype("float16") == table).all() else table

@@ -51,3 +51,11 @@ def words_at(words: Tensor, positions: Tensor) -> Tensor:
     everywhere = ops.arange(ops.shape(words)[1], dtype="int32")
     chosen = ops.equal(ops.expand_dims(ops.cast(positions, "int32"), -1), everywhere)  # (B, T, N)
     return ops.matmul(ops.cast(chosen, words.dtype), words)
+
+
+def pretrained_words(inputs: dict[str, Tensor], width: int, units: int) -> Tensor:
+    """Add an input for an encoder's vectors, (B, N, width), and bring them to (B, N, units)."""
+    vectors = inputs["pretrained"] = keras.Input((None, width), dtype="float16", name="pretrained")
+    vectors = keras.layers.Dropout(0.3)(ops.cast(vectors, "float32"))
+    vectors = keras.layers.Dense(units, name="pretrained_dense")(vectors)
+    return keras.layers.LayerNormalization(name="pretrained_norm")(vectors)

@@ -11,18 +11,9 @@ class BiLSTMEncoder(keras.layers.Layer):
 
         e_i = LSTM_fore(w_i, e_i-1, c_i-1) ∘ LSTM_back(w_i, e_i+1, c_i+1)
 
-    Args:
-        units: Of each direction.
-        depth: How many such layers lie on top of one another.
-        dropout: The share that training drops before each layer, and after the last.
-        residual: Whether a layer whose input is as wide as its output adds the two.
-
-    Call arguments:
-        words: (sentences, words, features).
-        mask: Booleans, (sentences, words), for padding on the right. It passes through.
-
-    Returns:
-        (sentences, words, 2 * units)
+    `depth` such layers lie on top of one another, with `dropout` before each and after the last.
+    If `residual`, a layer whose input is as wide as its output adds the two. Words, (sentences,
+    words, features), become (sentences, words, 2 * units). A mask of right padding passes through.
     """
 
     def __init__(
@@ -34,7 +25,7 @@ class BiLSTMEncoder(keras.layers.Layer):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.units, self.depth, self.dropout, self.residual = units, depth, dropout, residual
+        self.units, self.residual = units, residual
         self.supports_masking = True
         self.lstms = [
             passing_mask(

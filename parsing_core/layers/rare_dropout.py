@@ -17,10 +17,7 @@ class RareDropout(keras.layers.Layer):
 
     Ordinary dropout leaves some rare feature standing, by which the network recognises the
     training sentence. This takes a word's rare features together, as a new word would.
-
-    Args:
-        rows: The size of the vocabulary, whose ids run from the commonest string to the rarest.
-        rate: The share of words that draw such a cut-off.
+    Ids run from the commonest string to the rarest, and `rate` is the share of words that draw.
 
     Example:
         >>> ids = RareDropout(rows=1000, rate=1.0)(np.array([[0, 2, 1000]]), training=True)

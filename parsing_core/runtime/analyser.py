@@ -1,27 +1,22 @@
 """What a parser and a chunker share: batches, a network, and the method of their preset."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import asdict
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from parsing_core import batching
+from parsing_core import InputError, PathLike, batching
 from parsing_core.batching import Arrays, Example, WordRows, by_length, collate
 from parsing_core.checks import MAX_SENTENCE_WORDS, checked_texts
-from parsing_core.errors import InputError
-from parsing_core.files.text import PathLike
+from parsing_core.pretrained import Pretrained
 from parsing_core.runtime import saving
-from parsing_core.runtime.network import Network, whole
+from parsing_core.runtime.network import Model, Network, whole
 from parsing_core.vocabulary import Vocabulary
 
-if TYPE_CHECKING:
-    import keras
-
 S = TypeVar("S", bound=Sized)  # either package's Sentence
-Losses = Mapping[str, tuple["keras.losses.Loss", float]]  # each output's loss and its weight
-LayerMaker = Callable[..., "keras.layers.Layer"] | None  # makes a user's own layer, if there is one
+Losses = Mapping[str, tuple[Any, float]]  # each output's loss and its weight
+LayerMaker = Callable[..., Any] | None  # makes a user's own layer, if there is one
 
 
 class OwnLayers(NamedTuple):
@@ -37,10 +32,10 @@ class Method(ABC, Generic[S]):
     """
 
     @abstractmethod
-    def build(self, training_inputs: Arrays, own: OwnLayers) -> keras.Model: ...
+    def build(self, training_inputs: Arrays, own: OwnLayers) -> Model: ...
 
     @abstractmethod
-    def losses(self, model: keras.Model) -> Losses: ...
+    def losses(self, model: Model) -> Losses: ...
 
     @abstractmethod
     def targets(self, sentences: Sequence[S]) -> Arrays:
@@ -54,7 +49,7 @@ class Method(ABC, Generic[S]):
         """A batch as the network trains on it. Teacher forcing shows it part of the answer."""
         return inputs, targets
 
-    def parts(self, model: keras.Model) -> dict[str, keras.Model]:
+    def parts(self, model: Model) -> dict[str, Model]:
         """The models that decoding runs. They share `model`'s weights."""
         return whole(model)
 
@@ -76,12 +71,14 @@ class Analyser(ABC, Generic[S]):
     threads = 1  # windows that are analysed side by side
     network: Network  # set by `load` or `train`
 
-    def __init__(self, settings: Any) -> None:
+    def __init__(self, settings: Any, saved: saving.Description) -> None:
+        """`saved` is the `description` of a trained one, and empty for a new one."""
         self.settings = settings
+        self.pretrained = Pretrained(**saved["pretrained"]) if saved.get("pretrained") else None
         self.history: list[dict[str, float]] = []  # each epoch's logs, after `train`
 
     @property
-    def model(self) -> keras.Model:
+    def model(self) -> Model:
         """Once its weights are changed, they are what runs and what is saved."""
         return self.network.model
 
@@ -106,9 +103,18 @@ class Analyser(ABC, Generic[S]):
     def split_texts(self, texts: Iterable[str]) -> Iterator[list[S]]:
         """The sentences of each running text, not yet analysed."""
 
-    @abstractmethod
+    def inputs(self, sentences: Sequence[Any]) -> Arrays:
+        """What `encode` gives, and any pretrained vectors."""
+        arrays = self.encode(sentences)
+        if self.pretrained:
+            forms = [tuple(word.form for word in sentence) for sentence in sentences]
+            arrays["pretrained"] = self.pretrained.vectors(forms)
+        return arrays
+
     def description(self) -> saving.Description:
         """All that is saved beside the network, as plain values."""
+        pretrained = self.pretrained and asdict(self.pretrained)
+        return {"settings": asdict(self.settings), "pretrained": pretrained}
 
     def split(self, text: str) -> Iterator[S]:
         return iter(next(self.split_texts([text])))
@@ -134,7 +140,7 @@ class Analyser(ABC, Generic[S]):
     def batches(self, sentences: Sequence[S]) -> Iterator[tuple[Arrays, list[S]]]:
         """Inputs for the network, each with the sentences that it holds."""
         lengths = [len(sentence) for sentence in sentences]
-        rows = WordRows(self.encode(sentences), lengths)
+        rows = WordRows(self.inputs(sentences), lengths)
         for indices in by_length(lengths, self.batch_words, self.network.takes_padding):
             yield rows.batch(indices), [sentences[index] for index in indices]
 

@@ -14,10 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from parsing_core import InputError
 from parsing_core.batching import Arrays
-from parsing_core.errors import InputError
 
 KERAS_FILE = "network.keras"
 WHOLE = "network"
@@ -41,6 +40,14 @@ def require_keras() -> None:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
 
+def lazy_layers(package: str, name: str = "layers") -> Any:
+    """A package's `layers`, which it imports on first use, as they import Keras."""
+    if name != "layers":
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+    require_keras()
+    return importlib.import_module(f"{package}.layers")
+
+
 def whole(model: Model) -> dict[str, Model]:
     return {WHOLE: model}
 
@@ -53,7 +60,7 @@ class KerasEngine:
 
         self._inputs = list(model.input)
         self._to_device = keras.ops.convert_to_tensor
-        self._sent: dict[str, tuple[NDArray, Any]] = {}
+        self._sent: dict[str, tuple[np.ndarray, Any]] = {}
         self._predict = model.predict_on_batch
         if keras.backend.backend() == "tensorflow":
             import tensorflow as tf
@@ -67,7 +74,7 @@ class KerasEngine:
             scores = self._predict({name: self._input(name, inputs[name]) for name in self._inputs})
         return {name: np.array(array, np.float32) for name, array in scores.items()}
 
-    def _input(self, name: str, array: NDArray) -> Any:
+    def _input(self, name: str, array: np.ndarray) -> Any:
         """A read-only array, as the encoded words are at every step, goes to a GPU only once."""
         if array.flags.writeable:
             return array
@@ -121,7 +128,7 @@ class Network:
         self.saved_files = files or {}
         self.folder: Path | None = getattr(files, "folder", None)  # that it was loaded from
         self._model = model
-        self._saved_weights: list[NDArray] = []  # as they were when the Keras file was opened
+        self._saved_weights: list[np.ndarray] = []  # as they were when the Keras file was opened
         self._exports = {
             part: OnnxEngine(self.saved_files[name])
             for name, part in EXPORT_FILES.items()
@@ -169,10 +176,9 @@ class Network:
 
 
 def _open(content: bytes, package: str) -> Model:
-    require_keras()
+    lazy_layers(package)  # registers them
     import keras
 
-    importlib.import_module(f"{package}.layers")  # registers the layers
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, KERAS_FILE).write_bytes(content)
         try:

@@ -9,19 +9,12 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from parsing_core.errors import InputError
-from parsing_core.files.text import PathLike
+from parsing_core import InputError, PathLike
 from parsing_core.files.writing import naming_faults, scratch_path
-from parsing_core.runtime.network import (
-    EXPORT_FILES,
-    KERAS_FILE,
-    Model,
-    Network,
-    OnnxEngine,
-    tensor_specs,
-)
+from parsing_core.runtime import network as engines
+from parsing_core.runtime.network import EXPORT_FILES, KERAS_FILE, Model, Network
 
-FORMAT_VERSION = 3  # each only adds fields: what an older one lacks takes its default
+FORMAT_VERSION = 4  # each only adds fields: what an older one lacks takes its default
 DESCRIPTION_FILE = "model.json"
 MODEL_FILES = {DESCRIPTION_FILE, KERAS_FILE, *EXPORT_FILES}
 Description = dict[str, Any]
@@ -70,9 +63,8 @@ def save(folder: PathLike, description: Description, network: Network) -> None:
         "files": {name: _checksum(content) for name, content in files.items()},
         "checksum": _checksum(json.dumps(description).encode()),
     }
-    files[DESCRIPTION_FILE] = json.dumps(
-        {**header, "model": description}, ensure_ascii=False
-    ).encode()
+    whole = header | {"model": description}
+    files[DESCRIPTION_FILE] = json.dumps(whole, ensure_ascii=False).encode()
     target = Path(folder).resolve()
     new, old = scratch_path(target), scratch_path(target)
     try:
@@ -130,7 +122,7 @@ def _exports(network: Network) -> dict[str, bytes]:
         parts = network.parts(network.model)
         exports = {f"{name}.onnx": _to_onnx(model) for name, model in parts.items()}
         for export in exports.values():
-            OnnxEngine(export)  # fails on an operator that ONNX lacks
+            engines.OnnxEngine(export)  # fails on an operator that ONNX lacks
         return exports
     except Exception:  # no exporter, another backend, or a layer that cannot be traced
         logger.warning("This model could not be exported to ONNX, so it will run on Keras.")
@@ -143,7 +135,7 @@ def _to_onnx(model: Model) -> bytes:
     import tensorflow as tf
     import tf2onnx
 
-    inputs = {name: spec for name, spec in tensor_specs(model).items() if name != "mask"}
+    inputs = {name: spec for name, spec in engines.tensor_specs(model).items() if name != "mask"}
     signature = list(inputs.values())
 
     @tf.function(input_signature=signature, autograph=False)
@@ -161,24 +153,4 @@ def _to_onnx(model: Model) -> bytes:
     finally:
         for layer, setting in zip(recurrent, settings, strict=True):
             layer.use_cudnn = setting
-    _store_tables_in_half_precision(export.graph)
     return export.SerializeToString()
-
-
-def _store_tables_in_half_precision(graph: Any) -> None:
-    """Halve each embedding table that loses nothing by it."""
-    import onnx
-
-    tables = {table.name: table for table in graph.initializer}
-    for position, node in reversed(list(enumerate(graph.node))):
-        if node.op_type != "Gather" or node.input[0] not in tables:
-            continue
-        values = onnx.numpy_helper.to_array(tables[node.input[0]])
-        readers = sum(node.input[0] in other.input for other in graph.node)
-        if values.dtype == "float32" and readers == 1 and (values.astype("f2") == values).all():
-            half = onnx.numpy_helper.from_array(values.astype("f2"), node.input[0])
-            tables[node.input[0]].CopyFrom(half)
-            rows = node.output[0]
-            node.output[0] = rows + "_half"
-            widen = onnx.helper.make_node("Cast", node.output, [rows], to=onnx.TensorProto.FLOAT)
-            graph.node.insert(position + 1, widen)

@@ -14,10 +14,12 @@ from lexicon import OPEN_CLASSES, Lexicon
 
 import khasi_chunker
 from khasi_chunker import BEST, Sentence, read_corpus
+from khasi_chunker.features import KHASI_FOLDING
 
 PLAIN_COPIES, VARIED_COPIES, MADE_UP = 4, 10, 30_000
 SETTINGS = replace(
     BEST,
+    folding=KHASI_FOLDING,
     min_count=5,
     rare_dropout=0.25,
     schedule=replace(BEST.schedule, epochs=3, batch_words=1000),

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 import dictionary
 
 from khasi_chunker import Sentence
-from khasi_chunker.features import fold
+from khasi_chunker.formats.standoff import fold
 
 OPEN_CLASSES = ("N_NN", "V_VM", "JJ", "RB")
 # The state, its peoples, its chief towns and its neighbours. Other names are made up.

@@ -8,8 +8,7 @@ data/khasi/news.tsv is this draft, with its test rows read and corrected.
 import re
 
 from khasi_chunker import Sentence
-from khasi_chunker.features import fold
-from khasi_chunker.formats.standoff import news_sentences, rejoined, tagged_lines
+from khasi_chunker.formats.standoff import fold, news_sentences, rejoined, tagged_lines
 
 BLOCK_LINES = 20
 PARTS = ["train"] * 8 + ["dev", "test"]  # of every ten blocks

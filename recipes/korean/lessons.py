@@ -116,7 +116,8 @@ class Author:
         counts = {verb: n for verb, n in counts.items() if finite[verb] > n / 30}
         self.any_verbs = Words(counts)
         # Verbs in 하다 and 되다 all inflect alike, so the others get most of the lessons.
-        self.hard_verbs = Words({v: n for v, n in counts.items() if not re.search(".[하되]다", v)})
+        hard = {verb: n for verb, n in counts.items() if not re.search(".[하되]다", verb)}
+        self.hard_verbs = Words(hard, power=0.3)
         self.common_phrases = [
             phrase for verb in self.any_verbs.words for phrase in self.phrases[verb]
         ]

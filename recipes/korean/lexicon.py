@@ -48,9 +48,9 @@ def count_nouns(raw: dict[str, list[str]], work: Path) -> dict[str, int]:
 class Words:
     """Draws words. Common ones come more often, but far less so than in a text."""
 
-    def __init__(self, counts: dict[str, int], least: int = 3) -> None:
+    def __init__(self, counts: dict[str, int], least: int = 3, power: float = 0.5) -> None:
         self.words = [word for word, n in counts.items() if n >= least and not is_held_out(word)]
-        self.weights = list(accumulate(min(counts[word], 400) ** 0.5 for word in self.words))
+        self.weights = list(accumulate(min(counts[word], 400) ** power for word in self.words))
 
     def draw(self, rng: random.Random) -> str:
         return rng.choices(self.words, cum_weights=self.weights)[0]

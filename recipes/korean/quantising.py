@@ -84,15 +84,16 @@ def _constant(graph: onnx.GraphProto, values: np.ndarray) -> str:
 
 
 def _store_table_as_bytes(graph: onnx.GraphProto) -> None:
-    """The exporter stored the table in half precision, with a `Cast` after each look-up."""
-    [table] = [c for c in graph.initializer if c.data_type == onnx.TensorProto.FLOAT16]
+    """`round_weights` left the table, which is the largest constant, with 255 values at most."""
+    table = max(graph.initializer, key=lambda constant: np.prod(constant.dims))
     [lookup] = [node for node in graph.node if table.name in node.input]
-    [cast] = [node for node in graph.node if lookup.output[0] in node.input]
-    values = numpy_helper.to_array(table).astype(np.float32)
+    values = numpy_helper.to_array(table)
     step = np.abs(values[values != 0]).min()
     table.CopyFrom(numpy_helper.from_array((values / step + 128).astype(np.uint8), table.name))
-    inputs = [cast.input[0], _constant(graph, step), _constant(graph, np.uint8(128))]
-    cast.CopyFrom(helper.make_node("DequantizeLinear", inputs, cast.output))
+    rows, lookup.output[0] = lookup.output[0], "rows_as_bytes"
+    inputs = ["rows_as_bytes", _constant(graph, step), _constant(graph, np.uint8(128))]
+    widen = helper.make_node("DequantizeLinear", inputs, [rows])
+    graph.node.insert(list(graph.node).index(lookup) + 1, widen)
 
 
 def _pin_scales(graph: onnx.GraphProto, lstm: onnx.NodeProto) -> None:

@@ -20,7 +20,7 @@ STUDENT = replace(
     rare_dropout=0.3,
     dropout=0.1,
     tag_weight=0.4,
-    schedule=Schedule(8, batch_words=2400, learning_rate=3e-3, weight_decay=0.05),
+    schedule=Schedule(8, batch_words=2400, learning_rate=8e-3, weight_decay=0.05, optimizer="muon"),
 )
 SETTINGS = {
     "ud": replace(STUDENT, encoder_units=96, arc_units=96),  # gives up a little accuracy for speed

@@ -90,7 +90,7 @@ def test_the_workbook_guides_its_speaker(run, tmp_path):
 
 def test_doubtful_words_are_marked(tmp_path):
     sentence = Sentence(["ka", "kot"], confidence=[0.99, 0.6])
-    write_sheet(tmp_path / "t.xlsx", [(Origin(), sentence)], [], [])
+    write_sheet(tmp_path / "t.xlsx", [(Origin(), sentence)], [], ["B-NP"])
     marks = openpyxl.load_workbook(tmp_path / "t.xlsx")["words"]["F"]
     assert [cell.value for cell in marks] == ["doubtful", None, "?"]
 

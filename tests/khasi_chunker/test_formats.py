@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from khasi_chunker import InputError, Sentence, read_corpus
-from khasi_chunker.features import fold
 from khasi_chunker.formats.sheet import COLUMNS as COLUMN_NAMES
 from khasi_chunker.formats.sheet import read_sheet, write_sheet
+from khasi_chunker.formats.standoff import fold
 from khasi_chunker.formats.text import read_columns, read_inline
 from parsing_core.cli.output import Origin
 from parsing_core.files.text import GivenText
@@ -168,7 +168,7 @@ def edited_sheet(tmp_path, **cells):
 
 def test_only_checked_sentences_are_read(tmp_path):
     assert read_corpus(edited_sheet(tmp_path, E2="no", C2="slip")) == EXPECTED[1:]
-    with pytest.raises(InputError, match="has no checked sentence; put yes"):
+    with pytest.raises(InputError, match="has no checked sentence; tag some, and put yes"):
         read_corpus(edited_sheet(tmp_path, E2=None, E7=None))
 
 

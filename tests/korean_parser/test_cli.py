@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import openpyxl
 import pytest
 
-from korean_parser import Parser, cli, read_treebank
+from korean_parser import Parser, cli, load, read_treebank
 from parsing_core.runtime.saving import shipped_models
 from tests.support import KOREAN_SAMPLE, run_python
 
@@ -242,3 +242,17 @@ def test_threads_give_the_same_output(run, write, monkeypatch, name):
     alone = run("parse", path, "--format", name)
     assert run("parse", path, "--format", name, "--threads", 3) == alone
     assert "199명" in alone
+
+
+def test_confidence_goes_into_misc_on_request_and_is_never_left_stale(run, write):
+    def misc(output):
+        return [line.split("\t")[9] for line in output.splitlines() if line[:1].isdigit()]
+
+    first = run("parse", "--text", "비가 온다.", "--format", "conllu", "--confidence")
+    [sentence] = load().parse("비가 온다.")
+    a, b, c = (f"Confidence={word.confidence}" for word in sentence)
+    assert misc(first) == [a, f"SpaceAfter=No|{b}", c]
+    again = ("parse", write(first, "first.conllu"), "--format", "conllu")
+    assert run(*again, "--confidence") == first
+    assert misc(run(*again)) == ["_", "SpaceAfter=No", "_"]
+    assert "--format conllu" in run("parse", "--text", "비", "--confidence", status=1)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import korean_parser
 from korean_parser import BEST, Schedule, Sentence, Word
+from korean_parser.scheme import Scheme
 from korean_parser.text.lemmas import apply_edit, find_edit, likeliest_lemma, treebank_lemma
 
 WORDS = [
@@ -32,7 +33,26 @@ def test_morphemes_give_a_lemma_and_an_edit_that_makes_it(form, field, xpos, lem
 
 
 def test_words_that_inflect_alike_share_an_edit():
-    assert apply_edit("조용했지", find_edit("깨끗했고", "깨끗하다", "_")) == "조용하다"
+    assert apply_edit("조용했습니다", find_edit("깨끗했고", "깨끗하다", "_")) == "조용하다"
+    assert (
+        apply_edit("업데이트했지", find_edit("다운로드했고", "다운로드하다", "_")) == "업데이트하다"
+    )
+
+
+def test_a_known_noun_keeps_what_looks_like_its_particle():
+    rows = [
+        ("해상도가", "해상도"),
+        ("길이를", "길이"),
+        ("길이", "길"),
+        ("길이", "길"),
+        ("방이", "방"),
+    ]
+    words, scheme = [Word(1, form, lemma=lemma, xpos="NNG") for form, lemma in rows], Scheme()
+    scheme.learn_morphology([Sentence.from_words(words)], 1)
+    assert scheme.nouns == {"해상도"}
+    edits, scores = ["1||", "0||"], np.array([3, 0])
+    assert likeliest_lemma("해상도", edits, scores, set(), is_noun=True) == "해상도"
+    assert likeliest_lemma("해상도", edits, 10 * scores, set(), is_noun=True) == "해상"
 
 
 def test_an_edit_that_does_not_fit_gives_way_to_the_next():

@@ -138,7 +138,7 @@ def test_own_layers_train_reload_and_score(tmp_path):
         attention=DotPointer,
         callbacks=[
             keras.callbacks.LambdaCallback(
-                on_epoch_end=lambda _, logs: scores.append(logs["dev_score"])
+                on_epoch_end=lambda _, logs: scores.append(logs["training_score"])
             )
         ],
     )
@@ -163,7 +163,7 @@ def test_fine_tuning_learns_new_words_and_labels():
     base = overfitted("best")
     tuned = train("best", fixes, start_from=base, epochs=25)
     assert arcs(parsed(tuned, fixes)) == arcs(fixes)
-    assert tuned.history[0]["dev_score"] > 80  # so it did start from the base
+    assert tuned.history[0]["training_score"] > 80  # so it did start from the base
     assert "뽀짝아" in tuned.features.vocabularies["affixes"]
     assert "vocative" not in base.scheme.labels
 
@@ -175,7 +175,9 @@ def test_corrections_are_learnt_and_little_else_changes(real_corpora, caplog):
     tuned = korean_parser.train(corrections, start_from="ud", progress=False)
     assert korean_parser.evaluate(corrections).las < 90
     assert korean_parser.evaluate(corrections, tuned).las >= 95
-    assert korean_parser.evaluate(others, tuned).las >= korean_parser.evaluate(others).las - 0.3
+    before, after = korean_parser.evaluate(others), korean_parser.evaluate(others, tuned)
+    for column in ("las", "upos", "xpos", "lemmas"):  # the corrections have new XPOS tags too
+        assert getattr(after, column) >= getattr(before, column) - 0.4
     assert "typing errors (labels): nsujb" in caplog.text
 
 

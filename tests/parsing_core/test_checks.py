@@ -3,7 +3,7 @@ import pytest
 
 import khasi_chunker
 import korean_parser
-from parsing_core.errors import InputError
+from parsing_core import InputError
 
 TABLE = {"후기": ["비가 온다."]}
 

@@ -6,8 +6,7 @@ import threading
 import pooch
 import pytest
 
-from parsing_core import corpora
-from parsing_core.errors import InputError
+from parsing_core import InputError, corpora
 
 CONTENT = b"ka N B-NP\n"
 
@@ -46,7 +45,7 @@ def server(monkeypatch, tmp_path):
 @pytest.mark.parametrize("split", ["train", "dev"])
 def test_downloads_once(server, split):
     for _ in range(2):
-        assert corpora.locate("tiny", split, "t").read_bytes() == CONTENT
+        assert corpora.fetch("tiny", split).read_bytes() == CONTENT
     assert server.requests == [f"/r/c/{split}.txt"]
 
 
@@ -90,10 +89,13 @@ def test_the_data_folder_is_used_first(server, monkeypatch, tmp_path):
     (tmp_path / "tiny").mkdir()
     (tmp_path / "tiny/dev.txt").write_bytes(CONTENT)
     monkeypatch.setenv("PARSERS_DATA", str(tmp_path))
-    assert corpora.locate("tiny:dev", "train", "t") == tmp_path / "tiny/dev.txt"
+    assert (
+        corpora.fetch(*corpora.catalogue_entry("tiny:dev", "train", "t"))
+        == tmp_path / "tiny/dev.txt"
+    )
     assert not server.requests
     with pytest.raises(InputError, match="tinny does not exist; give a file, or one of: tiny"):
-        corpora.locate("tinny", "train", "t")
+        corpora.catalogue_entry("tinny", "train", "t")
 
 
 def test_catalogue_checksums_fit_the_real_files(real_corpora):

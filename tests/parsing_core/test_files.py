@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from parsing_core import InputError
 from parsing_core.cli.output import choose_format, write_table
-from parsing_core.errors import InputError
 from parsing_core.files.tables import read_texts
 from parsing_core.files.text import GivenText, TextFile
 from parsing_core.files.writing import whole_file

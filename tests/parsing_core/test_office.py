@@ -10,7 +10,7 @@ import psutil
 import pytest
 import xlsxwriter
 
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.files import office
 from parsing_core.files.tables import read_texts, refuse_table
 from parsing_core.files.text import TextFile

@@ -10,7 +10,7 @@ import pytest
 
 import khasi_chunker
 import korean_parser
-from parsing_core.errors import InputError
+from parsing_core import InputError
 from parsing_core.runtime.network import Network, _for_older_keras
 from parsing_core.runtime.saving import FORMAT_VERSION, shipped_models
 from tests.support import KHASI_SAMPLE, KOREAN_SAMPLE, SAVED_MODELS, on_keras

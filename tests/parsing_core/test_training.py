@@ -5,8 +5,8 @@ import pytest
 import khasi_chunker
 import korean_parser
 from korean_parser import PAPER, Parser
-from parsing_core.corpora import hold_out
-from parsing_core.errors import InputError
+from parsing_core import InputError
+from parsing_core.corpora import seeded_tenth
 from parsing_core.settings import Schedule
 from parsing_core.training import Examples
 from tests.support import KHASI_SAMPLE, tiny_chunker_settings
@@ -112,7 +112,7 @@ def test_stops_early_and_keeps_the_best_epoch():
                 self.model.set_weights([w * 0 for w in self.model.get_weights()])
 
     chunker = train(Schedule(epochs=40, learning_rate=0.05, patience=4), callbacks=[Wreck()])
-    scores = [logs["dev_score"] for logs in chunker.history]
+    scores = [logs["training_score"] for logs in chunker.history]
     assert len(scores) <= 10
     assert khasi_chunker.evaluate(KHASI_SAMPLE, chunker).f1 == max(scores) > scores[-1]
 
@@ -130,7 +130,6 @@ def test_a_nan_saves_nothing(tmp_path, after, culprit):
 
 
 def test_a_seeded_tenth_is_held_out():
-    train, dev = hold_out(list(range(200)), seed=3)
-    assert len(dev) == 20
-    assert sorted(train + dev) == list(range(200))
-    assert dev == hold_out(list(range(200)), seed=3)[1] != hold_out(list(range(200)), seed=4)[1]
+    train, dev = seeded_tenth(list(range(200)), seed=3)
+    assert (len(dev), sorted(train + dev)) == (20, list(range(200)))
+    assert dev == seeded_tenth(list(range(200)), 3)[1] != seeded_tenth(list(range(200)), 4)[1]
