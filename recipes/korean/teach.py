@@ -18,6 +18,8 @@ CHECKPOINT = "teacher.pt"
 EPOCHS = 6
 BATCH_SUBWORDS = 700
 SENTENCES_PER_EPOCH = {"ud": 4200, "sejong": 1500, "kaist": 400}
+# It doubles the speed where the processor has it, and is very slow elsewhere.
+HAS_BFLOAT16 = torch.cpu.get_capabilities().get("avx512_bf16", False)
 Treebanks = dict[str, list[Sentence]]
 
 
@@ -34,8 +36,7 @@ def batches(examples: list[Example], subwords: int) -> list[list[int]]:
 
 
 def mixed_precision() -> torch.autocast:
-    """bfloat16 doubles the speed where the processor has it, and is very slow elsewhere."""
-    return torch.autocast("cpu", enabled=torch.cpu.get_capabilities().get("avx512_bf16", False))
+    return torch.autocast("cpu", enabled=HAS_BFLOAT16)
 
 
 @torch.no_grad()
@@ -107,4 +108,5 @@ def train_teacher(work: Path) -> None:
 def trained_teacher(work: Path) -> tuple[Teacher, Encoder]:
     teacher = new_teacher(treebanks()[0])
     teacher.load_state_dict(torch.load(work / CHECKPOINT, mmap=True)["weights"])
+    teacher.xlmr.to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
     return teacher, Encoder()
