@@ -1,10 +1,8 @@
 """How good a chunker is: precision, recall and F1, as conlleval counts them, and mistakes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from khasi_chunker.bio import chunk_spans, repaired
 from khasi_chunker.chunker import Chunker, load
@@ -96,13 +94,6 @@ def require_tags(sentences: Sequence[Sentence]) -> None:
             )
 
 
-class _Chunk(NamedTuple):
-    sentence: int
-    type: str
-    first: int
-    end: int
-
-
 def score(gold: Iterable[Sentence], chunked: Iterable[Sentence], score_pos: bool = True) -> Scores:
     """Compare two analyses of the same words. Chunks count where the gold sentence has tags."""
     gold, chunked = list(gold), list(chunked)
@@ -112,8 +103,8 @@ def score(gold: Iterable[Sentence], chunked: Iterable[Sentence], score_pos: bool
     expected, found, pos_right = [], [], []
     for index, (truth, guess) in enumerate(zip(gold, chunked, strict=True)):
         if truth.tags:
-            expected += [_Chunk(index, *span) for span in chunk_spans(truth.tags)]
-            found += [_Chunk(index, *span) for span in chunk_spans(guess.tags or [])]
+            expected += [(index, *span) for span in chunk_spans(truth.tags)]
+            found += [(index, *span) for span in chunk_spans(guess.tags or [])]
         if score_pos and truth.pos and guess.pos:
             pos_right += [a == b for a, b in zip(truth.pos, guess.pos, strict=True)]
     right = set(expected) & set(found)
@@ -126,7 +117,7 @@ def score(gold: Iterable[Sentence], chunked: Iterable[Sentence], score_pos: bool
         chunks=overall.gold,
         words=sum(map(len, gold)),
         sentences=len(gold),
-        by_type=count_matches(*([c.type for c in chunks] for chunks in (expected, found, right))),
+        by_type=count_matches(*([kind for _, kind, _, _ in c] for c in (expected, found, right))),
     )
 
 
@@ -137,7 +128,7 @@ def study_errors(
     predict_pos: bool = False,
     np_vp: bool = False,
     encoding: str | None = None,
-) -> ErrorStudy:
+) -> "ErrorStudy":
     """Chunk as `evaluate` does, and keep each word's outcome. Right means the right chunk tag."""
     import pandas  # slow to import, and chunking does without it
 

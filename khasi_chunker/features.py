@@ -4,10 +4,13 @@ import unicodedata
 from functools import cache
 from itertools import groupby
 
+import regex
+
 from parsing_core.vocabulary import Labels, Vocabulary
 
 AFFIX_COUNT = 10
 KHASI_FOLDING = ("ïi", "ñn", "īi", "їi")  # the last two are typed for ï where a keyboard lacks it
+_INVISIBLE, _DIGIT = regex.compile(r"[\p{Cf}\p{Cc}]"), regex.compile(r"[\d\p{Numeric_Type=Digit}]")
 Folding = tuple[str, ...]
 
 
@@ -22,25 +25,16 @@ class Tables:
         self.pairs = Labels(saved.get("pairs", ()))  # the `POS.CHUNK` that training has seen
 
 
-class _Folding(dict[int, str]):
-    """A table for `str.translate` that drops invisible characters, and fills itself on use."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        invisible = unicodedata.category(character) in ("Cf", "Cc")
-        self[code] = "" if invisible else "0" if character.isdigit() else character
-        return self[code]
-
-
 @cache
-def _table(folding: Folding) -> _Folding:
+def _table(folding: Folding) -> dict[int, str]:
     pairs = ("’'", "‘'", "ʼ'", '“"', '”"', "‑-", *folding)
-    return _Folding({ord(typed): read for typed, read in map(tuple, pairs)})
+    return {ord(pair[0]): pair[1] for pair in pairs}
 
 
 def fold(form: str, folding: Folding = ()) -> str:
     """One spelling for capitals, apostrophes and digits, and for the letters in `folding`."""
-    return unicodedata.normalize("NFC", form).lower().translate(_table(folding))
+    word = unicodedata.normalize("NFC", form).lower().translate(_table(folding))
+    return word if word.isalpha() else _DIGIT.sub("0", _INVISIBLE.sub("", word))
 
 
 @cache

@@ -39,12 +39,8 @@ GRU_ROWS: Rows = {
 UNTRANSFORMED = f"{LARGEST}, chunk tags alone"
 
 _VP_LEAD = {(LARGEST, "VP F1"): 1, (LARGEST, "NP F1"): -1}
-_VP_LEAD_GROWS = {
-    (LARGEST, "tagged VP F1"): 1,
-    (LARGEST, "tagged NP F1"): -1,
-    (LARGEST, "VP F1"): -1,
-    (LARGEST, "NP F1"): 1,
-}
+_VP_LEAD_GROWS = {(row, f"tagged {measure}"): sign for (row, measure), sign in _VP_LEAD.items()}
+_VP_LEAD_GROWS |= {term: -sign for term, sign in _VP_LEAD.items()}
 CLAIMS = [
     Claim("The HMM beats a one-way GRU", lead(HMM, "GRU 256", "F1"), 2.47),
     Claim("A BiGRU beats a one-way GRU", lead(LARGEST, "GRU 256", "F1"), 5.87),

@@ -1,7 +1,5 @@
 """Compare chunkers on one corpus: the rows of the paper's five tables, or rows of your own."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -26,7 +24,7 @@ if TYPE_CHECKING:
 
 DEFAULT_CORPUS = "khasi"
 SCORES = ("precision", "recall", "F1")
-QUICK_SENTENCES, QUICK_HELD_OUT, QUICK_EPOCHS = 1200, 300, 6
+QUICK_SENTENCES, QUICK_HELD_OUT, QUICK_EPOCHS = 1200, 300, 3
 JOINT = "joint"  # our `best`, which is not in the paper: it needs no tagger
 
 
@@ -91,7 +89,7 @@ def replicate(
     encoding: str | None = None,
     progress: bool = True,
     workers: int | None = None,
-) -> Report:
+) -> "Report":
     """Train every row, and write the tables to `out`. A repeated call goes on where it stopped."""
     from parsing_core.report import Report, Results, claim_folder  # pandas is slow to import
 
@@ -104,6 +102,8 @@ def replicate(
     claim_folder(out, Chunker.package)
     untransformed = replace(PAPER, transform=False)
     rows = {**GRU_ROWS, UNTRANSFORMED: {"preset": untransformed}, JOINT: {"preset": "best"}}
+    if epochs:  # it reads words, and so has far more to learn
+        rows[JOINT] = {"preset": "best", "epochs": 2 * epochs}
     results = compare(
         rows, splits, out=out, seeds=seeds, epochs=epochs, progress=progress, workers=workers
     )
@@ -114,7 +114,7 @@ def replicate(
     notes = [
         f"Ours are on {splits}. "
         + ("Chunks are reduced to NP and VP." if np_vp else "All chunk types count."),
-        describe_budget(seeds, epochs),
+        describe_budget(seeds, epochs) + f" The limit was doubled for {JOINT}." * bool(epochs),
         "The paper's are on Tham's Khasi corpus, with 3,997 training and 402 test sentences.",
         f"Tables 1 to 3 are from gold POS tags. In 4 and 5, {LARGEST} reads an HMM tagger's tags, "
         f"and {JOINT}, which is our model and not the paper's, reads the words.",
@@ -126,25 +126,22 @@ def replicate(
             "Its chunks are model-labelled and not reviewed by a speaker. A score on them is "
             "agreement with those labels, not a replication of the paper."
         )
-    report = Report(
-        "Tham: a BiGRU for shallow parsing", notes, tables(results), results, published.CLAIMS
-    )
+    title = "Tham: a BiGRU for shallow parsing"
+    report = Report(title, notes, tables(results), results, published.CLAIMS)
     report.write(out)
     return report
 
 
-def tables(results: Results) -> dict[int, Table]:
+def tables(results: "Results") -> dict[int, "Table"]:
     """The paper's five tables, from the runs of all their rows."""
     from parsing_core.report import Table
 
-    def whole(rows: list[str], measures: tuple[str, ...] = SCORES, prefix: str = "") -> Results:
+    def whole(rows: list[str], measures: tuple[str, ...] = SCORES, prefix: str = "") -> "Results":
         return results.select({row: row for row in rows}, measures, prefix)
 
-    def by_type(row: str, prefix: str = "", suffix: str = "") -> Results:
-        nouns, verbs = (
-            results.select({k + suffix: row}, SCORES, f"{prefix}{k} ") for k in ("NP", "VP")
-        )
-        return nouns + verbs
+    def by_type(row: str, prefix: str = "", suffix: str = "") -> "Results":
+        nouns = results.select({f"NP{suffix}": row}, SCORES, f"{prefix}NP ")
+        return nouns + results.select({f"VP{suffix}": row}, SCORES, f"{prefix}VP ")
 
     cascade = whole([LARGEST, JOINT], (*SCORES, "POS accuracy"), "tagged ")
     cascade_by_type = by_type(LARGEST, "tagged ") + by_type(JOINT, "tagged ", f", {JOINT}")

@@ -1,14 +1,12 @@
 """Sentences: what readers produce, the chunker fills in and writers print."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
+from khasi_chunker import drawing
 from khasi_chunker.bio import chunk_spans
 from khasi_chunker.text import sentence_ends, word_spans
-from khasi_chunker.views import drawing
 from khasi_chunker.word import Chunk, Word
 from parsing_core.running_text import sentence_texts, short_pieces
 from parsing_core.svg import Glosses, Svg
@@ -78,7 +76,7 @@ class Sentence:
             start += len(form) + 1
         return spans
 
-    def without_annotation(self, keep_pos: bool = False) -> Sentence:
+    def without_annotation(self, keep_pos: bool = False) -> Self:
         return replace(self, pos=self.pos if keep_pos else None, tags=None, confidence=None)
 
     def to_brackets(self) -> str:
@@ -102,7 +100,7 @@ class Sentence:
     def to_svg(self) -> str:
         return draw(self)
 
-    def to_frame(self) -> pandas.DataFrame:
+    def to_frame(self) -> "pandas.DataFrame":
         """One row a word."""
         import pandas
 

@@ -69,7 +69,11 @@ PAPER = Settings(
     units=256,
     dropout=0.4,
     schedule=Schedule(
-        word_budget=1_500_000, batch_words=1000, learning_rate=4e-3, weight_decay=1.0, patience=10
+        word_budget=750_000,
+        batch_words=1000,
+        learning_rate=0.025,
+        weight_decay=0.2,
+        optimizer="muon",
     ),
 )
 PRESETS = {"best": BEST, "paper": PAPER}

@@ -1,7 +1,5 @@
 """How good a parser is: attachment scores, as the official UD scorer counts them, and mistakes."""
 
-from __future__ import annotations
-
 import logging
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -90,7 +88,7 @@ def evaluate(
 
 
 def gold_and_parsed(
-    gold: Treebank, model: PathLike | Parser, raw_text: bool = False, encoding: str | None = None
+    gold: Treebank, parser: Parser, raw_text: bool = False, encoding: str | None = None
 ) -> tuple[list[Sentence], list[Sentence]]:
     sentences = read_corpus(gold, "test", encoding)
     headless = [s for s in sentences if any(word.head is None for word in s)]
@@ -99,7 +97,6 @@ def gold_and_parsed(
     if headless:
         message = "%d gold sentences lack heads and count as errors; the first is at %s."
         logger.warning(message, len(headless), headless[0].source)
-    parser = model if isinstance(model, Parser) else load(model)
     if parser.scheme.is_foreign_to(sentences):
         logger.warning("The model knows none of these labels; choose one of their convention.")
     if raw_text:
@@ -228,13 +225,14 @@ def _letters(form: str) -> str:
 
 def study_errors(
     gold: Treebank, model: PathLike | Parser = "ud", *, encoding: str | None = None
-) -> ErrorStudy:
+) -> "ErrorStudy":
     """Parse as `evaluate` does, and keep each word's outcome. Right means right under LAS."""
     import pandas  # slow to import, and parsing does without it
 
     from parsing_core.evaluation.error_study import ErrorStudy
 
-    truths, parses = gold_and_parsed(gold, model, raw_text=False, encoding=encoding)
+    parser = model if isinstance(model, Parser) else load(model)
+    truths, parses = gold_and_parsed(gold, parser, raw_text=False, encoding=encoding)
     words = pandas.DataFrame(
         {
             "sentence": index,

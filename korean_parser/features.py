@@ -4,7 +4,7 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -13,7 +13,6 @@ import numpy as np
 
 from korean_parser.sentence import Sentence
 from korean_parser.settings import SYLLABLE_PARTS, Settings
-from korean_parser.text.own_features import STRINGS, Kind, WordFeatures, own_values
 from korean_parser.text.taggers import TAGGERS, tags_by_word
 from korean_parser.text.tokens import INVISIBLE_CHARACTER, final_consonant
 from parsing_core import InputError
@@ -21,12 +20,18 @@ from parsing_core.batching import Arrays, once_per_form
 from parsing_core.runtime.analyser import LayerMaker
 from parsing_core.vocabulary import Vocabulary, count_affixes
 
+# A user's further parts of Eq. 7. Each name's function gives a string, strings or a vector.
+WordFeatures = Mapping[str, Callable[[str], Any]]
+STRING, STRINGS = "a string", "a list of strings"
+Kind = str | int  # one of those two, or the length of the vector
+
 MAX_SYLLABLES = 20
 AFFIX_COUNT = 16
 _HANGUL_WORD = re.compile(f"[가-힣]{{1,{MAX_SYLLABLES}}}")
 _LOOKALIKES = str.maketrans("123456789“”‘’", "000000000\"\"''")
 _MARKS_AROUND = re.compile(r"(\W*)(.*\w)(\W*)", re.DOTALL)
 _SCRIPTS = re.compile(r"([가-힣]+)|([a-z]+)|(0+)|([一-鿿]+)|(\w)|(\W+)")
+_consonant = cache(final_consonant)
 # The network's other inputs, layers and outputs.
 _TAKEN_NAMES = (
     *SYLLABLE_PARTS,
@@ -37,23 +42,9 @@ _TAKEN_NAMES = (
 
 def normalize(form: str) -> str:
     """One spelling for what reads alike. An endless word keeps only its two ends."""
-    form = (
-        unicodedata.normalize("NFKC", INVISIBLE_CHARACTER.sub("", form))
-        .lower()
-        .translate(_LOOKALIKES)
-    )
-    half = MAX_SYLLABLES // 2
+    form = unicodedata.normalize("NFKC", INVISIBLE_CHARACTER.sub("", form))
+    form, half = form.lower().translate(_LOOKALIKES), MAX_SYLLABLES // 2
     return form[:half] + form[-half:] if len(form) > MAX_SYLLABLES else form or "_"
-
-
-@cache
-def _consonant_name(syllable: str) -> str:
-    return str(final_consonant(syllable))
-
-
-@cache
-def _shape(scripts: str, length: int) -> str:
-    return f"S{scripts} {min(length, 7)}"
 
 
 def syllable_parts(form: str) -> dict[str, str]:
@@ -79,8 +70,8 @@ def affixes(form: str) -> tuple[str, ...]:
         "E" + last, "E" + word[-2:], "E" + word[-3:],
         "M" + word[1:2], "M" + before_last, "M" + word[-3:-1],
         # Endings such as -ㄴ, -ㄹ and -ㅆ- are only the final consonant of a syllable.
-        f"C{_consonant_name(before_last)} {_consonant_name(last)}",
-        _shape(scripts, len(word)),
+        f"C{_consonant(before_last)} {_consonant(last)}",
+        f"S{scripts} {min(len(word), 7)}",
         opening, closing,
     )  # fmt: skip
 
@@ -240,6 +231,31 @@ def pos_tags(sentence: Sentence, source: str) -> list[list[str]]:
         where = f"{sentence.source}: " if sentence.source else ""
         raise InputError(f"{where}this model needs POS tags; give a treebank with XPOS filled in")
     return [word.xpos.split("+") for word in sentence]
+
+
+def own_values(
+    name: str, function: Callable[[str], Any], forms: Sequence[str], kinds: dict[str, Kind]
+) -> list[Any]:
+    """The function's result for each form. The first one ever is noted in `kinds`."""
+    values = [function(form) for form in forms]
+    for form, value in zip(forms, values, strict=True):
+        kind = _kind(value)
+        if kind is None or kind != kinds.setdefault(name, kind):
+            raise InputError(
+                f"the word feature {name!r} gave {value!r:.60} for {form!r}; for all words "
+                f"alike, give {STRING}, {STRINGS}, or a vector of finite numbers of one length"
+            )
+    return values
+
+
+def _kind(value: Any) -> Kind | None:
+    if isinstance(value, str):
+        return STRING
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return STRINGS
+    vector = np.asarray(value)
+    is_vector = vector.ndim == 1 and vector.dtype.kind in "biuf" and np.isfinite(vector).all()
+    return len(vector) if is_vector else None
 
 
 def _forms(sentences: Sequence[Sentence]) -> list[str]:

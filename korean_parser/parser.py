@@ -6,19 +6,20 @@ import numpy as np
 
 from korean_parser.best.decoding import HeadSelection
 from korean_parser.calibration import MIN_WORDS, Calibration, fit_calibration
-from korean_parser.features import FEATURES
-from korean_parser.paper.decoding import StackPointer, Step
+from korean_parser.features import FEATURES, WordFeatures
+from korean_parser.paper.decoding import StackPointer
 from korean_parser.scheme import Scheme
 from korean_parser.sentence import Sentence
 from korean_parser.settings import Settings
 from korean_parser.text.lemmas import apply_edit, likeliest_lemma, makes_verb
-from korean_parser.text.own_features import WordFeatures
 from korean_parser.text.splitting import Splitter
+from korean_parser.views.trace import Trace
 from parsing_core import InputError, PathLike
 from parsing_core.batching import Arrays
 from parsing_core.runtime import saving
 from parsing_core.runtime.analyser import Analyser, check_length
 from parsing_core.runtime.network import Network
+from parsing_core.svg import Glosses
 from parsing_core.vocabulary import Vocabulary
 
 MAX_BEAM = 64
@@ -84,7 +85,7 @@ class Parser(Analyser[Sentence]):
         for pieces in Splitter(self.scheme.tokenizer, self.keep_spacing).texts(texts):
             yield [Sentence.from_spans(*piece) for piece in pieces]
 
-    def trace(self, sentence: str | Sentence) -> list[Step]:
+    def trace(self, sentence: str | Sentence, glosses: Glosses = None) -> Trace:
         """The stack, pointer distribution and action at each greedy step of a `paper` model."""
         if not isinstance(self.decoder, StackPointer):
             raise InputError("only a stack-pointer model has steps; train one with preset 'paper'")
@@ -92,7 +93,8 @@ class Parser(Analyser[Sentence]):
         if len(sentences) != 1:
             raise InputError(f"the text has {len(sentences)} sentences; trace one at a time")
         [(batch, _)] = self.batches([check_length(sentences[0])])
-        return self.decoder.trace(self.network, batch)
+        forms = [word.form for word in sentences[0]]
+        return Trace(self.decoder.trace(self.network, batch), forms, glosses or {})
 
     def calibrate(self, dev: Sequence[Sentence]) -> None:
         """Fit `confidence` to how often heads are right in these gold sentences."""
@@ -129,25 +131,16 @@ class Parser(Analyser[Sentence]):
     def annotate(self, batch: Arrays, sentences: Sequence[Sentence]) -> None:
         parses = self.decoder.decode(self.network, batch)
         unknown = np.full(batch["mask"].shape, "_").tolist()
-        columns = (
-            parses["heads"].tolist(),
-            parses["labels"].tolist(),
-            self.calibration.apply(parses["confidence"]).round(3).tolist(),
-            *(
-                tags.names(parses[name]) if name in parses else unknown
-                for name, tags in self.scheme.tags.items()
-            ),
-        )
+        columns = [parses["heads"].tolist(), parses["labels"].tolist()]
+        columns.append(self.calibration.apply(parses["confidence"]).round(3).tolist())
+        for name, tags in self.scheme.tags.items():
+            columns.append(tags.names(parses[name]) if name in parses else unknown)
         for sentence, *rows in zip(sentences, *columns, strict=True):
             sentence.forget_old_parse()
-            for word, head, label, confidence, upos, xpos in zip(
-                sentence.words, *rows, strict=False
-            ):
-                word.head, word.label, word.confidence = head, label, confidence
-                if word.upos == "_":
-                    word.upos = upos
-                if word.xpos == "_":
-                    word.xpos = xpos
+            for word, head, label, chance, upos, xpos in zip(sentence.words, *rows, strict=False):
+                word.head, word.label, word.confidence = head, label, chance
+                word.upos = upos if word.upos == "_" else word.upos
+                word.xpos = xpos if word.xpos == "_" else word.xpos
         if "edits" in parses:
             self._fill_lemmas(sentences, parses["edits"])
 

@@ -42,7 +42,7 @@ def tagger_row(tagger: str) -> Rows:
 
 
 def claims(tagger: str) -> list[Claim]:
-    ends = lead(END_TO_END, BASELINE, "LAS")
+    ends, over_tagger = lead(END_TO_END, BASELINE, "LAS"), lead(END_TO_END, tagger, "LAS")
     triples = {("W1 Wl-1 Wl", "LAS"): -0.5, ("W2 Wl-1 Wl", "LAS"): -0.5}  # the paper's best two
     return [
         Claim("The syllable ends add LAS", ends, 26.7),
@@ -50,9 +50,7 @@ def claims(tagger: str) -> list[Claim]:
         Claim("All four beat the best triples", {(END_TO_END, "LAS"): 1, **triples}, 1.3),
         Claim("The last two beat the first two", lead("Wl-1 Wl", "W1 W2", "LAS"), 16.5),
         Claim("POS tags add LAS", lead(tagger, BASELINE, "LAS"), 28.66),
-        Claim(
-            "End to end loses under 2 LAS to a tagger", lead(END_TO_END, tagger, "LAS"), -1.86, -2
-        ),
+        Claim("End to end loses under 2 LAS to a tagger", over_tagger, -1.86, threshold=-2),
         Claim("It saves time (ms a sentence)", lead(tagger, END_TO_END, "ms a sentence"), 56),
         Claim("It saves memory (MB)", lead(tagger, END_TO_END, "MB"), 1521),
     ]

@@ -1,7 +1,5 @@
 """Compare parsers on one treebank: the rows of the paper's two tables, or rows of your own."""
 
-from __future__ import annotations
-
 import logging
 import time
 from collections.abc import Sequence
@@ -18,9 +16,14 @@ from korean_parser.settings import PAPER
 from korean_parser.text.taggers import REMEMBERED_SENTENCES, TAGGERS
 from korean_parser.training import train
 from parsing_core import InputError, PathLike
-from parsing_core.evaluation.experiments import Experiments, Options, Rows, describe_budget
+from parsing_core.evaluation.experiments import (
+    Experiments,
+    Options,
+    Rows,
+    describe_budget,
+    side_by_side,
+)
 from parsing_core.evaluation.measures import Measures
-from parsing_core.evaluation.processes import side_by_side
 from parsing_core.splits import Splits, read_parts
 
 if TYPE_CHECKING:
@@ -80,7 +83,7 @@ def replicate(
     encoding: str | None = None,
     progress: bool = True,
     workers: int | None = None,
-) -> Report:
+) -> "Report":
     """Train every row, and write the tables to `out`. A repeated call goes on where it stopped."""
     from parsing_core.report import Report, claim_folder  # pandas is slow to import
 
@@ -125,7 +128,7 @@ def _quick(splits: Splits, rows: Rows) -> tuple[Splits, dict[str, Options]]:
     return sample, narrow
 
 
-def tables(results: Results, tagger: str = "kiwi") -> dict[int, Table]:
+def tables(results: "Results", tagger: str = "kiwi") -> dict[int, "Table"]:
     """Those of the paper's tables whose rows are among these results."""
     from parsing_core.report import Table
 
@@ -140,7 +143,7 @@ def tables(results: Results, tagger: str = "kiwi") -> dict[int, Table]:
     return made
 
 
-def _with_costs(results: Results, rows: tuple[str, ...], splits: Splits) -> Results:
+def _with_costs(results: "Results", rows: tuple[str, ...], splits: Splits) -> "Results":
     """Costs are measured anew each time, so that they all come from one machine at one time."""
     logger.info("Timing the models of Table 2. Leave the machine otherwise idle.")
     test = [sentence.without_annotation() for sentence in splits.test[: REMEMBERED_SENTENCES - 1]]
@@ -154,14 +157,16 @@ def _with_costs(results: Results, rows: tuple[str, ...], splits: Splits) -> Resu
 
 def _costs(model: PathLike, sentences: list[Sentence]) -> Measures:
     """Time and memory. Start-up is not timed, and the totals include the tagger's share."""
-    parser = load(model)
+    import psutil  # parsing does without it
+
+    parser, memory = load(model), psutil.Process().memory_info
     tag = TAGGERS.get(parser.settings.pos_tags or "")
     tagger_megabytes = 0.0
     if tag:
-        before = _megabytes()
+        before = memory().rss
         for sentence in sentences:
             tag(sentence.text)
-        tagger_megabytes = _megabytes() - before
+        tagger_megabytes = (memory().rss - before) / 1e6
     parser.parse(WARM_UP)
 
     totals, tagging = [], []
@@ -175,10 +180,4 @@ def _costs(model: PathLike, sentences: list[Sentence]) -> Measures:
         list(parser.parse_sentences(sentences))
         totals.append((1000 * (time.perf_counter() - started), len(sentences)))
         tagging.append((1000 * (tagged - started), len(sentences)))
-    return dict(zip(COSTS, (totals, tagging, _megabytes(), tagger_megabytes), strict=True))
-
-
-def _megabytes() -> float:
-    import psutil  # parsing does without it
-
-    return psutil.Process().memory_info().rss / 1e6
+    return dict(zip(COSTS, (totals, tagging, memory().rss / 1e6, tagger_megabytes), strict=True))

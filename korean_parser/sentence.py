@@ -1,13 +1,11 @@
 """Sentences: what readers produce, the parser fills in and writers print."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from korean_parser.views import drawing, phrases
 from korean_parser.views.clauses import Clause, find_clauses
@@ -39,13 +37,13 @@ class Sentence:
     source: str = field(default="", compare=False, repr=False)
 
     @classmethod
-    def from_spans(cls, text: str, spans: Iterable[tuple[int, int]], start: int = 0) -> Sentence:
+    def from_spans(cls, text: str, spans: Iterable[tuple[int, int]], start: int = 0) -> Self:
         """An unparsed sentence whose words are the given stretches of `text`."""
         words = [Word(i, text[a:b], start + a, start + b) for i, (a, b) in enumerate(spans, 1)]
         return cls(words, text, start)
 
     @classmethod
-    def from_words(cls, words: list[Word], text: str = "", source: str = "") -> Sentence:
+    def from_words(cls, words: list[Word], text: str = "", source: str = "") -> Self:
         """Give words their offsets: in `text` if they spell it, or else in their own spelling."""
         if "".join(text.split()) != "".join("".join(w.form for w in words).split()) or any(
             " " in word.form for word in words
@@ -61,7 +59,7 @@ class Sentence:
         return cls(words, text, source=source)
 
     @classmethod
-    def from_tokens(cls, tokens: Iterable[str]) -> Sentence:
+    def from_tokens(cls, tokens: Iterable[str]) -> Self:
         return cls.from_words([Word(i, token) for i, token in enumerate(checked_tokens(tokens), 1)])
 
     def __len__(self) -> int:
@@ -73,12 +71,12 @@ class Sentence:
     def __getitem__(self, index: int) -> Word:
         return self.words[index]
 
-    def without_annotation(self, keep_xpos: bool = False) -> Sentence:
+    def without_annotation(self, keep_xpos: bool = False) -> Self:
         """A copy with only what raw text would show: forms and offsets."""
         words = [
             Word(w.id, w.form, w.start, w.end, xpos=w.xpos if keep_xpos else "_") for w in self
         ]
-        return Sentence(words, self.text, self.start, source=self.source)
+        return type(self)(words, self.text, self.start, source=self.source)
 
     def forget_old_parse(self) -> None:
         """A treebank's enhanced graph and confidences go when its tree is replaced."""
@@ -108,7 +106,10 @@ class Sentence:
         """
         if self.other_lines is None:
             return _new_block(self.words, sent_id or f"s{self.start}", confidence)
-        return _treebank_block(self.words, self.other_lines, confidence)
+        lines = list(self.other_lines.get(0, ()))
+        for word in self.words:
+            lines += [_row(word, word.misc, confidence), *self.other_lines.get(word.id, ())]
+        return "\n".join(lines) + "\n\n"
 
     def to_svg(self) -> str:
         return draw(self)
@@ -117,7 +118,7 @@ class Sentence:
         """One dictionary a word."""
         return [dict(zip(_RECORD, _values(word), strict=True)) for word in self.words]
 
-    def to_frame(self) -> pandas.DataFrame:
+    def to_frame(self) -> "pandas.DataFrame":
         """One row a word."""
         import pandas
 
@@ -143,15 +144,6 @@ def draw(
     """
     sentences = [sentences] if isinstance(sentences, Sentence) else sentences
     return drawing.picture((s.words for s in sentences), titles, glosses or {}, marked)
-
-
-def _treebank_block(words: list[Word], others: dict[int, list[str]], confidence: bool) -> str:
-    """A treebank's comments, ranges and empty nodes go back after the word that they followed."""
-    lines = list(others.get(0, ()))
-    for word in words:
-        lines.append(_row(word, word.misc, confidence))
-        lines += others.get(word.id, ())
-    return "\n".join(lines) + "\n\n"
 
 
 def _new_block(words: Sequence[Word], sent_id: str, confidence: bool) -> str:

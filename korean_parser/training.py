@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from korean_parser.evaluation import column_scores
+from korean_parser.features import WordFeatures
 from korean_parser.formats import Treebank, read_corpus
 from korean_parser.parser import Parser, load
 from korean_parser.scheme import Scheme
 from korean_parser.sentence import Sentence
 from korean_parser.settings import PRESETS, Settings
-from korean_parser.text.own_features import WordFeatures
 from korean_parser.trees import are_trees
 from parsing_core import InputError, PathLike
 from parsing_core.checks import MAX_SENTENCE_WORDS

@@ -37,12 +37,9 @@ class DevSelection(keras.callbacks.Callback):
     @property
     def finished(self) -> bool:
         scores = [logs[self.name] for logs in self.history]
-        if not scores:
-            return False
-        if self.schedule.enough and scores[-1] >= self.schedule.enough:
-            return True
-        since_best = len(scores) - 1 - int(np.argmax(scores))
-        return since_best >= self.schedule.patience
+        is_enough = self.schedule.enough and max(scores, default=0) >= self.schedule.enough
+        since_best = len(scores) - 1 - int(np.argmax(scores or [0]))
+        return bool(is_enough) or since_best >= self.schedule.patience
 
     @property
     def best_epoch(self) -> int:

@@ -34,19 +34,16 @@ def start(drive_folder: str = "") -> Path:
         drive.mount("/content/drive")
         folder = Path("/content/drive/MyDrive", drive_folder)
     folder.mkdir(parents=True, exist_ok=True)
-    print(_device())
-    return folder
-
-
-def _device() -> str:
     require_keras()
     from keras import ops
 
     place = str(ops.square(ops.ones(2)).device).lower()  # each backend has its own spelling
     if any(name in place for name in ("gpu", "cuda", "mps")):
-        return "Keras runs on a GPU."
-    remedy = _GPU_ON_COLAB if _on_colab() else _GPU_ELSEWHERE
-    return f"Keras runs on the CPU, which is enough for these notebooks.\n{remedy}"
+        print("Keras runs on a GPU.")
+    else:
+        print("Keras runs on the CPU, which is enough for these notebooks.")
+        print(_GPU_ON_COLAB if _on_colab() else _GPU_ELSEWHERE)
+    return folder
 
 
 def upload(what: str = "your file") -> Path:

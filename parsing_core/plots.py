@@ -111,12 +111,8 @@ def line_chart(values: DataFrame | Series, title: str = "") -> Plot:
     """A line for each column, over the index."""
     frame = DataFrame(values)
     with _panels(6.5, 3.2) as (figure, [axes]):
-        for name in frame:
-            axes.plot(frame.index, frame[name], "o-", markersize=4)
-        axes.set(title=title, xlabel=frame.index.name or "")
+        frame.plot(ax=axes, style="o-", markersize=4, title=title, legend=frame.shape[1] > 1)
         if frame.index.dtype.kind == "i":
             axes.locator_params("x", integer=True)
         axes.grid(axis="y", color="#eee")
-        if frame.shape[1] > 1:
-            axes.legend([*map(str, frame)])
     return figure

@@ -1,6 +1,7 @@
 """Training with `model.fit`, as both packages do it. Importing this module imports Keras."""
 
 import hashlib
+import inspect
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -105,6 +106,7 @@ class Training:
         analyser, base, schedule = self.analyser, self.base, self.analyser.settings.schedule
         if self.out is not None:
             check_destination(self.out, base.network if base else None)
+        self._check_own_layers()
         self._choose_encoder()
         if dev is None and len(sentences) >= MIN_SENTENCES_TO_HOLD_OUT:
             sentences, dev = seeded_tenth(sentences, self.seed)
@@ -151,6 +153,15 @@ class Training:
             )
         if analyser.pretrained:
             analyser.pretrained.remembered = None
+
+    def _check_own_layers(self) -> None:
+        for name, make in self.own._asdict().items():
+            if isinstance(make, keras.layers.Layer):
+                remedy = f"give its class, or a function that makes it: {name}=lambda: ..."
+                raise InputError(f"{name} is a finished layer, which cannot be seeded; {remedy}")
+        if self.own.encoder and "mask" not in inspect.signature(self.own.encoder().call).parameters:
+            remedy = "write a layer with call(self, words, mask=None), which ignores masked words"
+            raise InputError(f"the encoder takes no mask, so it would read the padding; {remedy}")
 
     def _choose_encoder(self) -> None:
         analyser = self.analyser

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TextIO
 
+from khasi_chunker.drawing import PAGE_END, PAGE_START
 from khasi_chunker.sentence import Sentence
-from khasi_chunker.views.drawing import PAGE_END, PAGE_START
 from parsing_core.cli.output import Origin, json_line
 
 Results = Iterable[tuple[Origin, Sentence]]

@@ -1,7 +1,5 @@
 """A trigram hidden Markov model after Brants' TnT, and the paper's two uses of it."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -16,16 +16,9 @@ def build(settings: Settings, symbols: int, labels: int, own: OwnLayers) -> kera
     # Eqs. 3 to 6: a GRU's state h_t at each word, (B, N, units).
     # Fig. 3: a second GRU reads backwards, and the two states are joined, (B, N, 2 * units).
     # BiGRUTagger does those three, and scores each label from each state.
-    network = BiGRUTagger(
-        symbols,
-        labels,
-        settings.units,
-        settings.bidirectional,
-        settings.embedding_width,
-        settings.dropout,
-        own.word_layer({"pos_ids": symbols}) if own.word_layer else None,
-        own.encoder() if own.encoder else None,
-        name="tagger",
-    )
+    sizes = (settings.units, settings.bidirectional, settings.embedding_width, settings.dropout)
+    embedding = own.word_layer({"pos_ids": symbols}) if own.word_layer else None
+    encoder = own.encoder() if own.encoder else None
+    network = BiGRUTagger(symbols, labels, *sizes, embedding, encoder, name="tagger")
     scores = network(ids, mask=mask)  # (B, N, labels)
     return keras.Model({"pos_ids": ids, "mask": mask}, {"labels": scores}, name="khasi_chunker")

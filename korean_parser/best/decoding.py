@@ -13,7 +13,6 @@ from korean_parser.trees import best_trees
 from parsing_core.batching import Arrays, Example
 from parsing_core.runtime.analyser import Losses, Method, OwnLayers
 from parsing_core.runtime.network import Model, Network
-from parsing_core.vocabulary import Labels
 
 LIKELIEST = -1  # as a `heads` input: label the arc that the network itself finds likeliest
 
@@ -25,11 +24,6 @@ class HeadSelection(Method[Sentence]):
     settings: Settings
     features: Features
     scheme: Scheme
-
-    @property
-    def tags(self) -> dict[str, Labels]:
-        """The kinds of POS tag that the treebank has, which are predicted alongside."""
-        return {name: tags for name, tags in self.scheme.tags.items() if len(tags)}
 
     def build(self, training_inputs: Arrays, own: OwnLayers) -> Model:
         from korean_parser.best.network import build
@@ -47,8 +41,9 @@ class HeadSelection(Method[Sentence]):
     def targets(self, sentences: Sequence[Sentence]) -> Arrays:
         words = [word for sentence in sentences for word in sentence.words]
         targets = self.scheme.arcs(sentences)
-        for name, tags in self.tags.items():
-            targets[name] = tags.ids(getattr(word, name) for word in words)
+        for name, tags in self.scheme.tags.items():
+            if tags.items:
+                targets[name] = tags.ids(getattr(word, name) for word in words)
         if self.scheme.edits.items:
             targets["edits"] = self.scheme.edits.ids(self.scheme.edits_of(words))
         return targets
@@ -76,6 +71,6 @@ class HeadSelection(Method[Sentence]):
             # Running the network again for them would cost 5% of the speed, and gain 0.1 LAS.
             "labels": self.scheme.best_labels(scores["labels"], is_root),
             "confidence": 1 / np.exp(np.minimum(arcs - chosen, 50)).sum(axis=-1),
-            **{name: scores[name].argmax(axis=-1) for name in self.tags},
+            **{name: scores[name].argmax(axis=-1) for name in self.scheme.tags if name in scores},
             **({"edits": scores["edits"]} if self.scheme.edits.items else {}),
         }

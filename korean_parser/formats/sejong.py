@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import partial
 
 from korean_parser.sentence import Sentence
 from korean_parser.word import Word
@@ -23,6 +24,7 @@ _TOKEN = re.compile(
     r"\((?P<tag>[A-Z]\w*+)[ \t+]++(?!\([A-Z])(?P<leaf>.{0,500}?/[A-Z]+)[ \t]*\)"
     r"|(?P<open>\([A-Z]\w*)|(?P<close>\))|\S"
 )
+_letters = partial(unicodedata.normalize, "NFKD")
 _MORPHEME = re.compile(r"(\S*?)/([A-Z]+)(?:\s*\+\s*|$)")
 
 
@@ -115,7 +117,3 @@ def _owners(leaves: list[_Leaf], words: list[Word]) -> list[Word]:
     for vote in votes:
         owners.append(vote.most_common(1)[0][0] if vote else owners[-1] if owners else 0)
     return [words[index] for index in owners] if len(set(owners)) == len(words) else []
-
-
-def _letters(text: str) -> str:
-    return unicodedata.normalize("NFKD", text)

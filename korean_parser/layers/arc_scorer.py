@@ -51,6 +51,3 @@ class ArcScorer(keras.layers.Layer):
         entry = position[:, None] * DISTANCES + offset + MAX_DISTANCE  # (N, N)
         scores += ops.take(preferences, entry, axis=1)
         return scores if mask is None else ops.where(mask[:, None, :], scores, BLOCKED)
-
-    def compute_output_shape(self, words_shape: Shape) -> Shape:
-        return (*words_shape[:2], words_shape[1])

@@ -49,6 +49,3 @@ class LabelScorer(keras.layers.Layer):
 
     def compute_mask(self, sources: Tensor, mask: Tensor = None) -> Tensor:
         return mask
-
-    def compute_output_shape(self, sources_shape: Shape) -> Shape:
-        return (*sources_shape[:2], self.labels)

@@ -74,9 +74,6 @@ class PointerAttention(keras.layers.Layer):
     def compute_mask(self, steps: Tensor, mask: Tensor = None) -> Tensor:
         return mask
 
-    def compute_output_shape(self, steps_shape: Shape, words_shape: Shape) -> Shape:
-        return (*steps_shape[:2], words_shape[1])
-
 
 def _scaled_products(queries: Tensor, keys: Tensor, allowed: Tensor) -> Tensor:
     scores = ops.matmul(queries, ops.swapaxes(keys, 1, 2)) * queries.shape[-1] ** -0.5

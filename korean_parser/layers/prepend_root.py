@@ -22,7 +22,3 @@ class PrependRoot(keras.layers.Layer):
 
     def compute_mask(self, words: Tensor, mask: Tensor = None) -> Tensor:
         return None if mask is None else ops.concatenate([mask[:, :1], mask], axis=1)
-
-    def compute_output_shape(self, words_shape: Shape) -> Shape:
-        sentences, words, features = words_shape
-        return sentences, None if words is None else 1 + words, features

@@ -44,6 +44,3 @@ class SyllableCNN(keras.layers.Layer):
 
     def compute_mask(self, ids: Tensor, mask: Tensor = None) -> Tensor:
         return ops.any(ops.not_equal(ids, PADDING), axis=-1)
-
-    def compute_output_shape(self, ids_shape: Shape) -> Shape:
-        return (*ids_shape[:-1], self.filters)

@@ -112,6 +112,3 @@ class WordRepresentation(keras.layers.Layer):
 
     def compute_mask(self, ids: dict[str, Tensor], mask: Tensor = None) -> Tensor:
         return ops.not_equal(ids["word"], PADDING)
-
-    def compute_output_shape(self, ids_shape: dict[str, Shape]) -> Shape:
-        return (*ids_shape["word"], self.units)

@@ -9,7 +9,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence, Set
-from functools import lru_cache
+from functools import lru_cache, partial
 from os.path import commonprefix
 
 from numpy.typing import NDArray
@@ -22,7 +22,8 @@ _VERB_TAGS = ("V", "XSV", "XSA", "p", "xsv", "xsm", "jp")
 _MARK_TAGS = ("SF", "SP", "SS", "SE", "SO", "sf", "sp", "sl", "sr")
 _WITHOUT_MARKS = re.compile(r"\w(?:.*[\w%])?", re.DOTALL)
 _SYLLABLES = re.compile("[가-힣]+")
-_VERB_ENDING = unicodedata.normalize("NFD", "다")
+_letters = partial(unicodedata.normalize, "NFD")
+_VERB_ENDING = _letters("다")
 UNCHANGED = "0||"
 _REMEMBERED = 1 << 14
 NEW_VERB_COST, KNOWN_NOUN_GAIN = 3.0, 6.0  # in nats; tuned on dev data
@@ -117,7 +118,3 @@ def likeliest_lemma(
             if score > best_score:
                 best, best_score = lemma, score
     return best
-
-
-def _letters(text: str) -> str:
-    return unicodedata.normalize("NFD", text)

@@ -77,8 +77,7 @@ class Splitter:
     def texts(self, texts: Iterable[str]) -> Iterator[list[Piece]]:
         """The sentences of each text."""
         by_text = (list(passages([text])) for text in texts)
-        for results in in_groups(self.sentences, by_text):
-            yield list(chain.from_iterable(results))
+        return (list(chain(*results)) for results in in_groups(self.sentences, by_text))
 
     def lines(self, lines: Iterable[str]) -> Iterator[list[Span]]:
         """The tokens of each line, which stays one sentence."""

@@ -1,6 +1,4 @@
-"""The loop behind `compare` and `replicate`: train each row with each seed, and keep the result."""
-
-from __future__ import annotations
+"""The loop behind `compare` and `replicate`: train each row with each seed, on several cores."""
 
 import gc
 import hashlib
@@ -8,16 +6,17 @@ import json
 import logging
 import os
 import re
+import threading
 import time
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, is_dataclass
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from parsing_core import InputError, PathLike
 from parsing_core.evaluation.measures import Measures
-from parsing_core.evaluation.processes import side_by_side
 from parsing_core.files.writing import write_text
 from parsing_core.splits import Splits
 
@@ -51,7 +50,7 @@ class Experiments:
         epochs: int | None = None,
         progress: bool = True,
         workers: int | None = 1,
-    ) -> Results:
+    ) -> "Results":
         """Train each row with each seed, and score it on the test part.
 
         A row is keyword arguments for `train`: `{"paper": {"preset": "paper"}, "best": {}}`.
@@ -143,3 +142,41 @@ def describe_budget(seeds: int, epochs: int | None) -> str:
     if seeds == 1:
         return f"{budget} One seed, so the errors leave out how much runs differ."
     return f"{budget} Figures are the mean ± standard deviation of {seeds} seeds."
+
+
+T = TypeVar("T")
+_ONE_THREAD = {"TF_NUM_INTRAOP_THREADS": "1", "TF_NUM_INTEROP_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+
+def side_by_side(function: Callable[..., T], jobs: Mapping[str, tuple], count: int) -> Iterator[T]:
+    """The result for each named job's arguments, in order, from `count` one-thread processes."""
+    from multiprocessing import Pipe
+
+    from loky import BrokenProcessPool, ProcessPoolExecutor
+
+    warnings.filterwarnings("ignore", "A worker stopped")  # loky renews one that has grown large
+    lifeline, our_end = Pipe(duplex=False)
+    pool = ProcessPoolExecutor(count, initializer=_start, initargs=(lifeline,), env=_ONE_THREAD)
+    try:
+        waiting = {name: pool.submit(function, *arguments) for name, arguments in jobs.items()}
+        for name in jobs:
+            yield waiting[name].result()
+    except BrokenProcessPool:
+        remedy = "if memory ran out, use fewer workers. Repeat the command to go on"
+        raise ChildProcessError(f"a worker was killed, so {name} is unfinished; {remedy}") from None
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _start(lifeline: Any) -> None:
+    from tqdm import tqdm
+
+    def end_with_parent() -> None:
+        try:
+            lifeline.recv()  # nothing is ever sent, but this fails when the parent dies
+        finally:
+            os._exit(0)
+
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # TensorFlow's notices would come from each
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which an abrupt exit would leak
+    threading.Thread(target=end_with_parent, daemon=True).start()

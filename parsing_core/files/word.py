@@ -47,17 +47,16 @@ def _id(node: Any) -> str:
     return node.xpath("string(@*[local-name()='id'])")
 
 
-def _find(node: Any, xpath: str) -> Any:
-    return node.xpath(xpath, namespaces={"w": node.nsmap[node.prefix]})
+def _find(node: Any, xpath: str, **variables: str) -> Any:
+    return node.xpath(xpath, namespaces={"w": node.nsmap[node.prefix]}, **variables)
 
 
 def _hiding_styles(styles: Any) -> set[str]:
     """Those that hide their text, or are based on one that does."""
     hiding = _find(styles, f"w:style[w:rPr/w:vanish[{_ON}]]/@w:styleId")
-    heirs = _find(styles, "w:style[w:basedOn and not(w:rPr/w:vanish)]")
-    bases = {_find(s, "string(@w:styleId)"): _find(s, "string(w:basedOn/@w:val)") for s in heirs}
     for name in hiding:  # grows by their heirs
-        hiding += [heir for heir, base in bases.items() if base == name and heir not in hiding]
+        heirs = "w:style[w:basedOn/@w:val = $name and not(w:rPr/w:vanish)]/@w:styleId"
+        hiding += [heir for heir in _find(styles, heirs, name=name) if heir not in hiding]
     return set(hiding)
 
 

@@ -57,9 +57,6 @@ class AffixEmbedding(keras.layers.Layer):
     def compute_mask(self, ids: Tensor, mask: Tensor = None) -> Tensor:
         return ops.any(ops.not_equal(ids, PADDING), axis=-1) if self.mask_zero else None
 
-    def compute_output_shape(self, ids_shape: Shape) -> Shape:
-        return (*ids_shape[:-1], self.units)
-
     def save_own_variables(self, store: Any) -> None:
         """In half precision if that loses nothing, as for the shipped models' rounded tables."""
         table = ops.convert_to_numpy(self.table)

@@ -38,6 +38,3 @@ class RareDropout(keras.layers.Layer):
         draw = keras.random.uniform(one_a_word, dtype="float32", seed=self.seed)
         cutoff = self.rows * ops.power(float(SHRINK), ops.minimum(draw / self.rate - 1, 0))
         return ops.where(ops.cast(ids, "float32") > cutoff, ops.minimum(ids, UNKNOWN), ids)
-
-    def compute_output_spec(self, ids: Tensor) -> Tensor:
-        return keras.KerasTensor(ids.shape, "int32")

@@ -21,7 +21,7 @@ from shipping import note_commit, ship
 from sources import raw_sentences
 from students import train_parser
 
-from parsing_core.evaluation.processes import side_by_side
+from parsing_core.evaluation.experiments import side_by_side
 
 MOST_WORKERS = 4  # the teacher takes 9 GB while it learns, and each labeller 3 GB
 
