@@ -31,9 +31,7 @@ class Settings(BaseSettings):
         word_budget=3_200_000, batch_words=1000, learning_rate=6e-3, weight_decay=0.2, patience=25
     )
     transform: bool = True  # whether labels are `POS.CHUNK`, as in the paper, or chunk tags alone
-    folding: tuple[
-        str, ...
-    ] = ()  # pairs of small letters, as "ñn": the first is read as the second
+    folding: tuple[str, ...] = ()  # pairs of small letters, as "ñn", which reads ñ as n
 
     choices: ClassVar = {"tagger": ("joint", "transformed"), "features": FEATURES}
 
@@ -73,6 +71,7 @@ PAPER = Settings(
         batch_words=1000,
         learning_rate=0.025,
         weight_decay=0.2,
+        patience=10,
         optimizer="muon",
     ),
 )

@@ -71,13 +71,13 @@ def test_the_students_copy_is_the_script_without_its_solutions(script):
     assert not any(cell.outputs for cell in code_cells(notebook))
     sources = [cell.source for cell in notebook.cells]
     assert "SOLUTION" not in "".join(sources)
-    assert sources.count("*Your answer.*") == 3
+    assert sources.count("YOUR ANSWER HERE") == 3
 
 
 @each(NOTEBOOKS + ASSIGNMENTS)
 def test_is_ready_for_colab(script):
     notebook = read(script)
-    assert (notebook.metadata.get("accelerator") == "GPU") == (script != NOTEBOOKS[0])
+    assert (notebook.metadata.get("accelerator") == "GPU") == (script.name[0] in "567")
     assert [cell.metadata.cellView for cell in code_cells(notebook)[:2]] == ["form", "form"]
     for cell in notebook.cells:
         assert not re.search(r"!\[.*\]\((?!data:|https:)", cell.source)  # no file comes with it

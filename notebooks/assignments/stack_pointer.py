@@ -2,23 +2,23 @@
 # # Assignment: write a stack-pointer parser
 #
 # You will write a dependency parser after Jeon, Choi and Park's *Deep Learning-based End-to-End
-# Dependency Parsing without POS Tagging*, and train it on Korean to **at least 60% of heads
-# right**. Allow two to three hours. You need Python and a little NumPy, and no Korean. Notebook 5
-# explains the ideas, with other code.
+# Dependency Parsing without POS Tagging*, and train it on Korean. Allow three hours. You need
+# Python and a little NumPy, and no Korean. Notebook 5 explains the ideas, but this parser has
+# another oracle, another pointer and another search.
 #
 # | Task | You write | Points |
 # |---|---|---:|
 # | 1 | The transitions | 10 |
 # | 2 | The mask | 10 |
-# | 3 | The oracle | 15 |
+# | 3 | An oracle that takes small subtrees first | 15 |
 # | 4 | The training examples | 10 |
-# | 5 | The pointer | 15 |
-# | 6 | Batched decoding | 20 |
-# | 7 | Nothing: you train | 5 |
-# | 8 | Three short answers | 15 |
+# | 5 | A biaffine pointer | 15 |
+# | 6 | Beam search | 25 |
+# | 7 | Three short answers | 15 |
 #
-# Replace each `raise NotImplementedError` by your code. A task's cell ends with a check, which
-# names the case that fails. Before you hand it in, restart the runtime and run all cells.
+# Replace each `raise NotImplementedError()` by your code. The cell after a task checks it, names
+# the case that fails, and gives your total so far. The teacher's marking tries further cases, and
+# uses the teacher's code for the other tasks, so a fault costs only the points of its own task.
 #
 # **Conventions.** Words are numbered from 1, and position 0 is an artificial ROOT. A tree is a list
 # of heads: `[3, 3, 0]` says that words 1 and 2 depend on word 3, and word 3 on ROOT. We leave out
@@ -31,26 +31,21 @@ WORK = start()  # the build puts tools/first_cell.py here
 
 # %%
 # @title The checks: run this cell, but there is no need to read it
-import itertools
-
-
-def expect(case, found, expected):
-    if np.shape(found) != np.shape(expected) or not np.array_equal(found, expected):
-        raise AssertionError(f"{case}\n  should give {expected}\n  but gives {found}")
+from notebooks.tools.checking import TEACHER, Marks, expect, like_the_teachers, np, require
 
 
 def check_1():
     start, verb = State(3, (0,), ()), State(3, (0, 3), ((0, 3),))
-    child, back = State(3, (0, 3, 1), ((0, 3), (3, 1))), State(3, (0, 3), ((0, 3), (3, 1)))
-    second = State(3, (0, 3, 2), ((0, 3), (3, 1), (3, 2)))
+    child, back = State(3, (0, 3, 2), ((0, 3), (3, 2))), State(3, (0, 3), ((0, 3), (3, 2)))
+    deep = State(3, (0, 3, 2, 1), ((0, 3), (3, 2), (2, 1)))
     for state, pointed, after in [
         (start, 3, verb),
-        (verb, 1, child),
-        (child, 1, back),
-        (back, 2, second),
+        (verb, 2, child),
+        (child, 2, back),
+        (back, 1, State(3, (0, 3, 1), ((0, 3), (3, 2), (3, 1)))),
+        (deep, 1, State(3, (0, 3, 2), deep.arcs)),
     ]:
         expect(f"step({state}, {pointed})", repr(step(state, pointed)), repr(after))
-    print("Task 1 passes.")
 
 
 def check_2():
@@ -60,32 +55,24 @@ def check_2():
         (State(3, (0, 3, 1), ((0, 3), (3, 1))), "0110"),
         (State(3, (0, 3), ((0, 3), (3, 1))), "0010"),
         (State(3, (0, 3), ((0, 3), (3, 1), (3, 2))), "0001"),
+        (State(3, (0, 3, 2, 1), ((0, 3), (3, 2), (2, 1))), "0100"),
         (State(1, (0, 1), ((0, 1),)), "01"),
     ]
     for state, mask in cases:
-        expect(f"allowed({state})", allowed(state), [digit == "1" for digit in mask])
-    states = [State(4, (0,), ())]
-    for _ in range(8):
-        states = [step(s, int(p)) for s in states for p in np.flatnonzero(allowed(s))]
-    trees = {frozenset(state.arcs) for state in states}
-    expect("Counting the trees that the allowed moves can build over 4 words", len(trees), 64)
-    print("Task 2 passes.")
+        expect(f"allowed({state})", list(allowed(state)), [digit == "1" for digit in mask])
 
 
 def check_3():
     cases = [
         ([0], [1, 1]),
-        ([2, 0], [2, 1, 1, 2]),
-        ([3, 3, 0], [3, 2, 2, 1, 1, 3]),
-        ([0, 1, 1], [1, 2, 2, 3, 3, 1]),
-        ([2, 0, 2], [2, 1, 1, 3, 3, 2]),
-        ([3, 3, 0, 3, 3], [3, 2, 2, 1, 1, 4, 4, 5, 5, 3]),
-        ([4, 3, 4, 0], [4, 3, 2, 2, 3, 1, 1, 4]),
+        ([3, 3, 0], [3, 1, 1, 2, 2, 3]),
+        ([2, 3, 0, 3], [3, 4, 4, 2, 1, 1, 2, 3]),
         ([3, 4, 0, 3], [3, 1, 1, 4, 2, 2, 4, 3]),
+        ([2, 3, 7, 6, 6, 7, 0], [7, 3, 2, 1, 1, 2, 3, 6, 4, 4, 5, 5, 6, 7]),
+        ([2, 3, 6, 5, 6, 0], [6, 5, 4, 4, 5, 3, 2, 1, 1, 2, 3, 6]),
     ]
     for heads, moves in cases:
         expect(f"oracle({heads})", oracle(heads), moves)
-    print("Task 3 passes.")
 
 
 def check_4():
@@ -94,96 +81,119 @@ def check_4():
         (State(4, (0, 3), ((0, 3),)), [3, 0, -1]),
         (State(4, (0, 3, 2), ((0, 3), (3, 2))), [2, 3, -1]),
         (State(4, (0, 3), ((0, 3), (3, 2), (3, 1))), [3, 0, 1]),
+        (State(4, (0, 3), ((0, 3), (3, 1), (3, 4))), [3, 0, 4]),
         (State(4, (0, 4), ((0, 4), (4, 3), (3, 2))), [4, 0, 3]),
     ]
     for state, three in cases:
         expect(f"context({state})", context(state), three)
-    contexts, masks, moves = teacher_forcing([2, 0])
-    case = "Of teacher_forcing([2, 0]), the"
-    expect(f"{case} contexts", contexts, [[0, -1, -1], [2, 0, -1], [1, 2, -1], [2, 0, 1]])
-    expect(f"{case} masks", masks, np.array([[0, 1, 1], [0, 1, 0], [0, 1, 0], [0, 0, 1]], bool))
-    expect(f"{case} moves", moves, [2, 1, 1, 2])
-    print("Task 4 passes.")
+    contexts = np.array([[0, -1, -1], [2, 0, -1], [1, 2, -1], [2, 0, 1]])
+    masks = np.array([[0, 1, 1], [0, 1, 0], [0, 1, 0], [0, 0, 1]], bool)
+    expected = {"contexts": contexts, "masks": masks, "moves": np.array([2, 1, 1, 2])}
+    for name, found in zip(expected, teacher_forcing([2, 0]), strict=True):
+        expect(f"Of teacher_forcing([2, 0]), the NumPy array of {name}", found, expected[name])
 
 
-def check_5():
-    random, layer = np.random.default_rng(0), Pointer(4)
+def check_5(units=9, seed=0):
+    random, layer = np.random.default_rng(seed), Pointer(units)
     d, e = (random.normal(size=shape).astype("float32") for shape in [(2, 3, 6), (2, 5, 7)])
     masks = random.random((2, 3, 5)) < 0.7
-    masks[1, 2] = False  # a step of padding
-    expect(
-        "For d (2, 3, 6) and e (2, 5, 7), the scores' shape",
-        tuple(layer(d, e, masks).shape),
-        (2, 3, 5),
-    )
+    expect("For d (2, 3, 6) and e (2, 5, 7), the shape", tuple(layer(d, e, masks).shape), (2, 3, 5))
     layer.set_weights([random.normal(size=w.shape) for w in layer.get_weights()])
-    scores, q, k, U, u = map(
-        ops.convert_to_numpy, (layer(d, e, masks), layer.query(d), layer.key(e), layer.U, layer.u)
-    )
-    for b, t, i in np.ndindex(masks.shape):
-        case, found = f"The score of position {i} at step {t} of sentence {b}", scores[b, t, i]
-        if not masks[b, t, i]:
-            expect(f"{case}, which is masked,", found, BLOCKED)
-            continue
-        terms = [q[b, t, m] * U[m, n] * k[b, i, n] / 2 for m, n in np.ndindex(4, 4)]
-        if not np.isclose(found, right := sum(terms) + sum(u * k[b, i]), rtol=0.01, atol=0.05):
-            expect(case, found, right)
-    print("Task 5 passes.")
+    tensors = layer(d, e, masks), layer.query(d), layer.key(e), layer.U, layer.u
+    scores, q, k, U, u = map(ops.convert_to_numpy, tensors)
+    require((scores[~masks] == BLOCKED).all(), "A masked position should score BLOCKED.")
+
+    def fits(matrix=U, scale=units**0.5, vector=u):
+        terms = np.einsum("btm,mn,bin->bti", q, matrix, k) / scale + (k @ vector)[:, None]
+        return np.allclose(scores[masks], terms[masks], rtol=0.01, atol=0.05)
+
+    require(not fits(scale=1), "The first term is not divided by the root of `self.units`.")
+    require(not fits(scale=2), "The first term is divided by 2, and not by the root of the units.")
+    require(not fits(matrix=U.T), "U is transposed: its rows belong to the query.")
+    require(not fits(vector=0 * u), "The second term, with u, is missing.")
+    require(fits(), "The scores are not those of the formula. Work one out by hand.")
+    try:
+        layer(
+            keras.Input((None, 6)), keras.Input((None, 7)), keras.Input((None, None), dtype="bool")
+        )
+    except Exception:
+        require(False, "Training does not know the sizes, so use keras.ops: no NumPy, and no loop.")
+
+
+def stand_in(length, seed):
+    """A scorer with random likes. It likes forbidden positions best."""
+    table = np.random.default_rng(seed).normal(0, 1.5, [length + 2] * 3 + [length + 1])
+
+    def scorer(contexts, masks):
+        for name, given in {"contexts": contexts, "masks": masks}.items():
+            require(isinstance(given, np.ndarray), f"`{name}` should be a NumPy array.")
+        expect("The shape of `masks`", masks.shape, (len(contexts), length + 1))
+        scorer.rows.append(len(contexts))
+        return np.where(masks, table[tuple(contexts.T)], 9.0)
+
+    scorer.rows = []
+    return scorer
 
 
 def check_6():
-    """A stand-in for the network follows a script, but likes forbidden positions even better."""
-    trees = {(3, 3, 0): [3, 2, 2, 1, 1, 3], (0,): [1, 1], (3, 4, 0, 3): [3, 1, 1, 4, 2, 2, 4, 3]}
-    for batch in [*itertools.permutations(trees, 1), *itertools.permutations(trees, 3)]:
-        lengths, calls = [len(tree) for tree in batch], []
-        case = f"decode(scorer, {lengths})"
-
-        def scorer(contexts, masks, batch=batch, calls=calls, case=case):
-            shape = len(batch), max(map(len, batch)) + 1
-            expect(f"In {case}, the shape of `contexts`", np.shape(contexts), (len(batch), 3))
-            expect(f"In {case}, the shape of `masks`", np.shape(masks), shape)
-            scores = np.where(masks, -2.0, 5.0)
-            for row, tree in enumerate(batch):
-                if len(calls) < 2 * len(tree):
-                    where = f"In {case}, at step {len(calls) + 1}, row {row} of"
-                    three, mask, _ = (array[len(calls)] for array in teacher_forcing(list(tree)))
-                    expect(f"{where} `contexts`", contexts[row], three)
-                    expect(f"{where} `masks`", masks[row], np.pad(mask, (0, shape[1] - len(mask))))
-                    scores[row, trees[tree][len(calls)]] = -1
-            calls.append(None)
-            return scores
-
-        try:
-            found = [[int(head) for head in heads] for heads in decode(scorer, lengths)]
-        except (IndexError, KeyError) as error:
-            hint = "Did it make a forbidden move, or move a finished sentence?"
-            raise AssertionError(f"{case} broke after {len(calls)} calls. {hint}") from error
-        expect(case, repr(found), repr([list(tree) for tree in batch]))
-        expect(f"In {case}, counting the calls of `scorer`", len(calls), 2 * max(lengths))
-    print("Task 6 passes.")
+    cases = [
+        (1, 0, 1, ([0], 0.0)),
+        (5, 6, 1, ([4, 1, 2, 0, 1], -2.992)),
+        (5, 6, 2, ([5, 1, 4, 0, 4], -2.978)),
+        (5, 6, 4, ([4, 5, 5, 0, 1], -2.513)),
+        (3, 1, 50, ([3, 1, 0], -0.683)),
+    ]
+    for length, seed, width, expected in cases:
+        case, scorer = f"beam_search(scorer {seed}, {length}, {width})", stand_in(length, seed)
+        heads, log_probability = beam_search(scorer, length, width)
+        expect(f"In {case}, counting the calls of `scorer`", len(scorer.rows), 2 * length)
+        require(max(scorer.rows) <= width, f"{case} keeps more than {width} candidates.")
+        expect(f"The heads of {case}", heads, expected[0])
+        expect(f"The log-probability of {case}", float(log_probability), expected[1])
 
 
-def check_7(uas):
-    if not uas >= 60:
-        raise AssertionError(f"The UAS on dev is {uas:.1f}, and should be at least 60.")
-    print(f"Task 7 passes, with a UAS of {uas:.1f}.")
+### BEGIN HIDDEN TESTS
+def random_states(seed):
+    """Every state of some random walks."""
+    random = np.random.default_rng(seed)
+    for length in [*range(1, 10)] * 3:
+        state = State(length)
+        for _ in range(2 * length):
+            pointed = int(random.choice(np.flatnonzero(TEACHER["allowed"](state))))
+            yield state
+            state = State(*TEACHER["step"](state, pointed))
+
+
+def random_trees(seed):
+    whole = (s for s in random_states(seed) if len(s.arcs) == s.length and len(s.stack) == 2)
+    return [([head for head, _ in sorted(s.arcs, key=lambda arc: arc[1])],) for s in whole]
+
+
+### END HIDDEN TESTS
 
 
 # %%
-from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 import keras
-import numpy as np
 from keras import ops
 from keras.layers import Dense
 
 import korean_parser
-from korean_parser.features import syllable_parts
-from korean_parser.layers import BiLSTMEncoder, PrependRoot, StackDecoder, WordRepresentation
+from korean_parser.layers import BiLSTMEncoder, PrependRoot, WordRepresentation
 from parsing_core.batching import collate, pad
 from parsing_core.training import WordLoss
-from parsing_core.vocabulary import Vocabulary
+
+BLOCKED = -1e4
+marks = Marks(total=85)
+
+
+class State(NamedTuple):
+    length: int  # the number of words
+    stack: tuple = (0,)  # the top is last
+    arcs: tuple = ()  # pairs (head, child), oldest first
+
 
 # %% [markdown]
 # ## Task 1: the transitions
@@ -197,23 +207,24 @@ from parsing_core.vocabulary import Vocabulary
 
 
 # %%
-class State(NamedTuple):
-    length: int  # the number of words
-    stack: tuple = (0,)  # the top is last
-    arcs: tuple = ()  # pairs (head, child), oldest first
-
-
 def step(state, pointed):
     """The state after pointing at this position."""
-    # BEGIN SOLUTION
+    ### BEGIN SOLUTION
     top = state.stack[-1]
     if pointed == top:
         return State(state.length, state.stack[:-1], state.arcs)
     return State(state.length, (*state.stack, pointed), (*state.arcs, (top, pointed)))
-    # END SOLUTION
+    ### END SOLUTION
 
 
+# %%
+marks.check(1, check_1, points=10)
+### BEGIN HIDDEN TESTS
 check_1()
+for order in np.random.default_rng(1).permuted([range(1, 8)] * 20, axis=1).tolist():
+    chain = State(7, (0, *order[:4]), tuple(zip((0, *order), order[:4], strict=False)))
+    like_the_teachers("step", [(chain, order[3]), (chain, order[4])])
+### END HIDDEN TESTS
 
 # %% [markdown]
 # ## Task 2: the mask
@@ -227,45 +238,57 @@ check_1()
 # %%
 def allowed(state):
     """A list of 1 + length booleans: may the pointer go to position 0, 1, ..., length?"""
-    # BEGIN SOLUTION
+    ### BEGIN SOLUTION
     attached = {child for _, child in state.arcs}
     mask = [word > 0 and word not in attached for word in range(state.length + 1)]
     if state.stack[-1] != 0:
         mask[state.stack[-1]] = len(state.stack) > 2 or len(attached) == state.length
     return mask
-    # END SOLUTION
+    ### END SOLUTION
 
 
+# %%
+marks.check(2, check_2, points=10)
+### BEGIN HIDDEN TESTS
 check_2()
+for state in random_states(2):
+    expect(f"allowed({state})", list(allowed(state)), TEACHER["allowed"](state))
+### END HIDDEN TESTS
 
 # %% [markdown]
 # ## Task 3: the oracle
 #
-# The oracle gives the moves that build a known tree. A word's children are taken from the inside
-# out: first those on its left, nearest first, and then those on its right, nearest first. Each
-# child is finished, with all that is below it, before the next is begun. Arcs may cross.
+# The oracle gives the moves that build a known tree. Each child is finished, with all that is below
+# it, before the next is begun. Notebook 5 takes a word's children from the inside out. Here, take
+# first the child whose **subtree has the fewest words**, and of equals the leftmost, so that the
+# easy ones come first. Arcs may cross.
 
 
 # %%
 def oracle(heads):
     """The 2n positions to point at. The head of word i is heads[i - 1]."""
-    # BEGIN SOLUTION
-    state, moves = State(len(heads)), []
-    for _ in range(2 * len(heads)):
-        top = state.stack[-1]
-        waiting = [c for c, head in enumerate(heads, 1) if head == top and c not in moves]
-        moves.append(min(waiting, key=lambda child: (child > top, abs(child - top)), default=top))
-        state = step(state, moves[-1])
-    return moves
-    # END SOLUTION
+
+    ### BEGIN SOLUTION
+    def below(word):
+        children = [child for child, head in enumerate(heads, 1) if head == word]
+        subtrees = sorted(([child, *below(child), child] for child in children), key=len)
+        return [move for subtree in subtrees for move in subtree]
+
+    return below(0)
+    ### END SOLUTION
 
 
+# %%
+marks.check(3, check_3, points=15)
+### BEGIN HIDDEN TESTS
 check_3()
+like_the_teachers("oracle", random_trees(3))
+### END HIDDEN TESTS
 
 # %% [markdown]
 # ## Task 4: the training examples
 #
-# At each step, the decoder of the paper's Eq. 4 is shown three positions: the top of the stack, the
+# At each step, the network is shown three positions, as in Eq. 4: the top of the stack, the
 # top's head (the next child's *grandparent*), and the child that the top got most recently (its
 # *sibling*). One that does not exist is -1.
 #
@@ -276,31 +299,37 @@ check_3()
 # %%
 def context(state):
     """[top, grandparent, sibling]"""
-    # BEGIN SOLUTION
+    ### BEGIN SOLUTION
     top = state.stack[-1]
     children = [child for head, child in state.arcs if head == top]
     return [top, state.stack[-2] if top else -1, children[-1] if children else -1]
-    # END SOLUTION
+    ### END SOLUTION
 
 
 def teacher_forcing(heads):
     """Three NumPy arrays: contexts (2n, 3), masks (2n, 1 + n) and moves (2n,)."""
-    # BEGIN SOLUTION
+    ### BEGIN SOLUTION
     state, contexts, masks, moves = State(len(heads)), [], [], oracle(heads)
     for pointed in moves:
         contexts.append(context(state))
         masks.append(allowed(state))
         state = step(state, pointed)
     return np.array(contexts), np.array(masks), np.array(moves)
-    # END SOLUTION
+    ### END SOLUTION
 
 
+# %%
+marks.check(4, check_4, points=10)
+### BEGIN HIDDEN TESTS
 check_4()
+like_the_teachers("context", [(state,) for state in random_states(4)])
+like_the_teachers("teacher_forcing", random_trees(4))
+### END HIDDEN TESTS
 
 # %% [markdown]
 # ## Task 5: the pointer
 #
-# The pointer makes a query $q_t$ from the decoder's state $d_t$, and a key $k_i$ from each word's
+# The pointer makes a query $q_t$ from the step's vector $d_t$, and a key $k_i$ from each word's
 # vector $e_i$. The paper's Eq. 6 compares them by a scaled dot product. We add the two learnt terms
 # of Ma et al.'s *biaffine* pointer, a matrix $U$ and a vector $u$:
 #
@@ -312,10 +341,8 @@ check_4()
 # Use `keras.ops` and no Python loop: `ops.matmul` or `ops.einsum`, `ops.swapaxes`, `ops.where`.
 # Note each tensor's shape as you go. Return the scores, and leave the softmax to the loss.
 
+
 # %%
-BLOCKED = -1e4
-
-
 class Pointer(keras.layers.Layer):
     def __init__(self, units):
         super().__init__()
@@ -333,172 +360,151 @@ class Pointer(keras.layers.Layer):
 
         `masks` are booleans, shaped like the result.
         """
-        # BEGIN SOLUTION
+        ### BEGIN SOLUTION
         q, k = self.query(d), self.key(e)
         fit = ops.matmul(ops.matmul(q, self.U), ops.swapaxes(k, 1, 2)) / self.units**0.5
         readiness = ops.sum(k * self.u, axis=-1)  # (sentences, positions)
         return ops.where(masks, fit + readiness[:, None, :], BLOCKED)
-        # END SOLUTION
+        ### END SOLUTION
 
 
+# %%
+marks.check(5, check_5, points=15)
+### BEGIN HIDDEN TESTS
 check_5()
+check_5(units=25, seed=5)
+### END HIDDEN TESTS
 
 # %% [markdown]
-# ## Task 6: batched decoding
+# ## Task 6: beam search
 #
-# A call to a network costs much the same for one sentence as for a hundred. So we parse a whole
-# batch in step, with **one call of `scorer` for each step** of the longest sentence:
+# A greedy parser can never take a move back. **Beam search** keeps the `width` likeliest states
+# instead. At each step it tries every allowed move in every state, and keeps the best `width` of the
+# results. A state's score is the sum of the log-probabilities of its moves.
 #
-# ```python
-# scores = scorer(contexts, masks)
-# ```
+# Call `scores = scorer(contexts, masks)` **once for each step**, for all your states together:
 #
 # | NumPy array | Shape | Holds |
 # |---|---|---|
-# | `contexts` | (sentences, 3) | Each state's `context` |
-# | `masks` | (sentences, 1 + longest) | Each state's `allowed`, padded on the right with `False` |
-# | `scores` | (sentences, 1 + longest) | A score for each position |
+# | `contexts` | (states, 3) | Each state's `context` |
+# | `masks` | (states, 1 + length) | Each state's `allowed` |
+# | `scores` | (states, 1 + length) | A score for each position |
 #
-# Each sentence then makes its best **allowed** move: do not count on `scorer` to obey the mask. The
-# scorer keeps a memory for each row, so a short sentence keeps its row after it has finished. It
-# just makes no more moves. `pad(list_of_arrays)` stacks arrays, and fills them up with zeros or
-# `False`.
+# A move's probability is the softmax of the scores over the **allowed** moves. Do not count on
+# `scorer` to obey the mask.
 
 
 # %%
-def decode(scorer, lengths):
-    """Greedy decoding. Gives a list of heads for each sentence."""
-    # BEGIN SOLUTION
-    states = [State(length) for length in lengths]
-    for done in range(2 * max(lengths)):
-        contexts = np.array([context(state) for state in states])
-        masks = pad([np.array(allowed(state)) for state in states])
-        best = np.where(masks, scorer(contexts, masks), -np.inf).argmax(axis=-1)
-        for row, state in enumerate(states):
-            if done < 2 * state.length:
-                states[row] = step(state, int(best[row]))
-    return [[head for head, _ in sorted(state.arcs, key=lambda arc: arc[1])] for state in states]
-    # END SOLUTION
+def beam_search(scorer, length, width):
+    """The best tree that was found, as a list of heads, and the log-probability of its moves."""
+    ### BEGIN SOLUTION
+    beam = [(0.0, State(length))]
+    for _ in range(2 * length):
+        contexts = np.array([context(state) for _, state in beam])
+        masks = np.array([allowed(state) for _, state in beam])
+        scores = np.where(masks, scorer(contexts, masks), -np.inf)
+        logs = scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)
+        moves = [(beam[row][0] + logs[row, to], row, to) for row, to in np.argwhere(masks).tolist()]
+        best = sorted(moves, reverse=True)[:width]
+        beam = [(total, step(beam[row][1], to)) for total, row, to in best]
+    total, state = beam[0]
+    return [head for head, _ in sorted(state.arcs, key=lambda arc: arc[1])], float(total)
+    ### END SOLUTION
 
 
+# %%
+marks.check(6, check_6, points=25)
+### BEGIN HIDDEN TESTS
 check_6()
+for seed in range(100, 140):
+    length, width = 1 + seed % 7, 1 + seed % 5
+    like_the_teachers("beam_search", [(stand_in(length, seed), length, width)])
+### END HIDDEN TESTS
 
 # %% [markdown]
-# ## Task 7: train it
+# ## Train it
 #
-# The rest is given. It joins your pointer to the library's layers for Eqs. 7, 3 and 4, and trains
-# on your examples. The data is Universal Dependencies' Korean GSD treebank (CC BY-SA 4.0), not the
-# paper's Sejong corpus. It takes about a minute
-# on a CPU.
+# The rest is given, and earns no points. It joins your pointer to the library's layers for Eqs. 7
+# and 3. In place of Eq. 4's LSTM, $d_t$ comes from the three context words alone, so that a `State`
+# is all that a candidate needs. The data is Universal Dependencies' Korean GSD treebank (CC BY-SA
+# 4.0), not the paper's Sejong corpus. It takes about two minutes on a CPU.
+#
+# The **unlabelled attachment score** (UAS) is the percentage of words with the right head.
+
 
 # %%
-corpus = korean_parser.read_splits("ud-korean-gsd")
-train = sorted(corpus.train, key=len)  # so that a batch has little padding
-dev = sorted(corpus.dev, key=len)
-
-pieces = [syllable_parts(word.form) for sentence in train for word in sentence]
-vocabularies = {name: Vocabulary() for name in [*pieces[0], "syllables"]}
-for name, vocabulary in vocabularies.items():
-    strings = (
-        [s for p in pieces for s in p["word"]] if name == "syllables" else [p[name] for p in pieces]
-    )
-    vocabulary.grow(Counter(strings), min_count=3)
-sizes = {name: len(vocabulary) for name, vocabulary in vocabularies.items()}
+def network(sizes):
+    ids = {name: keras.Input((None,), dtype="int32", name=name) for name in sizes}
+    contexts = keras.Input((None, 3), dtype="int32", name="contexts")
+    masks = keras.Input((None, None), dtype="bool", name="masks")
+    w = WordRepresentation(sizes, width=32, units=96, dropout=0.1, rare_dropout=0.5)(ids)  # Eq. 7
+    e = PrependRoot()(BiLSTMEncoder(units=48, depth=2, dropout=0.1)(w))  # Eq. 3
+    decoder = Decoder()
+    model = keras.Model({**ids, "contexts": contexts, "masks": masks}, decoder(e, contexts, masks))
+    return model, keras.Model(ids, e), decoder
 
 
-def ids_of(sentence):
-    parts = [syllable_parts(word.form) for word in sentence]
-    ids = {name: vocabularies[name].ids(p[name] for p in parts) for name in parts[0]}
-    return {**ids, "syllables": pad([vocabularies["syllables"].ids(p["word"][-6:]) for p in parts])}
+class Decoder(keras.layers.Layer):
+    def build(self, e_shape):
+        self.mix, self.pointer, self.supports_masking = Dense(128, "elu"), Pointer(64), True
+
+    def call(self, e, contexts, masks):
+        three = [ops.one_hot(contexts[..., i], ops.shape(e)[1]) @ e for i in range(3)]
+        return self.pointer(self.mix(ops.concatenate(three, axis=-1)), e * 1, masks)
 
 
-def batch_of(sentences):
-    contexts, masks, moves = zip(
-        *(teacher_forcing([w.head for w in s]) for s in sentences), strict=True
-    )
-    inputs = collate([ids_of(sentence) for sentence in sentences])
-    return {**inputs, "contexts": pad(contexts, -1), "masks": pad(masks)}, pad(moves, -1)
+def experiment(epochs=8):
+    corpus = korean_parser.read_splits("ud-korean-gsd")
+    train = sorted(corpus.train, key=len)  # so that a batch has little padding
+    features = korean_parser.Parser(replace(korean_parser.PAPER, cnn=False)).features
+    features.learn(train)
+
+    def batch_of(sentences):
+        examples = [teacher_forcing([word.head for word in sentence]) for sentence in sentences]
+        contexts, masks, moves = zip(*examples, strict=True)
+        ids = collate([features.encode([sentence]) for sentence in sentences])
+        return {**ids, "contexts": pad(contexts, -1), "masks": pad(masks)}, pad(moves, -1)
+
+    def shuffled():
+        yield from (batches[0], batches[-1])  # from these two, Keras learns which axes vary
+        while True:
+            yield from (batches[i] for i in np.random.permutation(len(batches)))
+
+    batches = [batch_of(train[start : start + 32]) for start in range(0, len(train), 32)]
+    keras.utils.set_random_seed(0)
+    model, encoder, decoder = network(features.sizes)
+    rate = keras.optimizers.schedules.CosineDecay(0.008, epochs * len(batches))
+    model.compile(keras.optimizers.Adam(rate, global_clipnorm=5.0), WordLoss(), jit_compile=False)
+    model.fit(shuffled(), steps_per_epoch=len(batches), epochs=epochs, shuffle=False, verbose=2)
+
+    def parse(sentence, width):
+        e = encoder.predict_on_batch(collate([features.encode([sentence])]))
+
+        def scorer(contexts, masks):  # the states take the place of one sentence's steps
+            return ops.convert_to_numpy(decoder(e, contexts[None], masks[None]))[0]
+
+        return beam_search(scorer, len(sentence), width)
+
+    dev = corpus.dev[::8]
+    gold = [word.head for sentence in dev for word in sentence]
+    for width in (1, 4):
+        trees, logs = zip(*(parse(sentence, width) for sentence in dev), strict=True)
+        uas = 100 * np.mean(np.concatenate(trees) == gold)
+        print(f"width {width}: UAS {uas:.1f}, mean log-probability {np.mean(logs):.2f}")
+
+    # "My younger sibling met a friend at school."
+    glosses = {"내": "my", "동생이": "sibling-SUBJ", "학교에서": "school-at"}
+    glosses |= {"친구를": "friend-OBJ", "만났다": "met"}
+    sentence = korean_parser.Sentence.from_tokens([*glosses, "."])
+    for word, head in zip(sentence, parse(sentence, 4)[0], strict=True):
+        word.head, word.label = head, ""
+    return korean_parser.draw(sentence, glosses=glosses)
 
 
-batches = [batch_of(train[start : start + 32]) for start in range(0, len(train), 32)]
-print(f"{len(train):,} sentences in {len(batches)} batches")
-
-# %%
-keras.utils.set_random_seed(0)
-shapes = {name: (None, None) if name == "syllables" else (None,) for name in sizes}
-ids = {name: keras.Input(shape, dtype="int32", name=name) for name, shape in shapes.items()}
-contexts = keras.Input((None, 3), dtype="int32", name="contexts")
-masks = keras.Input((None, None), dtype="bool", name="masks")
-
-represent = WordRepresentation(sizes, width=32, units=96, dropout=0.1, rare_dropout=0.3)
-w = represent(ids)  # Eq. 7
-represent.initialize_by_frequency({n: np.hstack([x[n].ravel() for x, _ in batches]) for n in sizes})
-e = PrependRoot()(BiLSTMEncoder(units=48, depth=2, dropout=0.1)(w))  # Eq. 3
-decoder, pointer = StackDecoder(units=96, dropout=0.1), Pointer(64)  # Eq. 4, and yours
-pointer.supports_masking = True  # `masks` covers the padding too, so Keras need not warn
-d, _, _ = decoder(e, contexts)
-model = keras.Model({**ids, "contexts": contexts, "masks": masks}, pointer(d, e, masks))
-encoder = keras.Model(ids, e)
-
-epochs = 8
-rate = keras.optimizers.schedules.CosineDecay(0.008, epochs * len(batches))
-model.compile(
-    keras.optimizers.Adam(rate, beta_2=0.98, global_clipnorm=5.0), WordLoss(), jit_compile=False
-)
-
-
-def shuffled():
-    yield from (batches[0], batches[-1])  # from these two, Keras learns which axes vary
-    while True:
-        yield from (batches[i] for i in np.random.permutation(len(batches)))
-
-
-history = model.fit(
-    shuffled(), steps_per_epoch=len(batches), epochs=epochs, shuffle=False, verbose=2
-)
+marks.then(experiment)
 
 # %% [markdown]
-# Now your `decode` parses the dev sentences. The **unlabelled attachment
-# score** (UAS) is the percentage of words with the right head.
-
-
-# %%
-def parse(sentences):
-    encoded = encoder(collate([ids_of(sentence) for sentence in sentences]))
-    memory = None
-
-    def scorer(contexts, masks):
-        nonlocal memory
-        d, *memory = decoder(encoded, contexts[:, None].astype("int32"), state=memory)
-        return ops.convert_to_numpy(pointer(d, encoded, masks[:, None]))[:, 0]
-
-    return decode(scorer, [len(sentence) for sentence in sentences])
-
-
-found = np.concatenate(
-    [heads for i in range(0, len(dev), 250) for heads in parse(dev[i : i + 250])]
-)
-gold = np.array([word.head for sentence in dev for word in sentence])
-following = np.array([(word.id + 1) % (len(s) + 1) for s in dev for word in s])
-print(f"Hanging each word on the next would give {100 * (following == gold).mean():.1f}.")
-check_7(100 * (found == gold).mean())
-
-# %%
-# "My younger sibling met a friend at school." Put a sentence of your own here, if you have one.
-glosses = {
-    "내": "my",
-    "동생이": "sibling-SUBJ",
-    "학교에서": "school-at",
-    "친구를": "friend-OBJ",
-    "만났다": "met",
-}
-sentence = korean_parser.Sentence.from_tokens([*glosses, "."])
-for word, head in zip(sentence, parse([sentence])[0], strict=True):
-    word.head, word.label = head, ""
-korean_parser.draw(sentence, glosses=glosses)
-
-# %% [markdown]
-# ## Task 8: three short answers
+# ## Task 7: three short answers
 #
 # **(a)** A sentence takes $2n$ steps, and the paper calls the parser's time linear. How many scores
 # does your pointer compute for a sentence? When does the difference matter?
@@ -507,6 +513,8 @@ korean_parser.draw(sentence, glosses=glosses)
 # Each of the $2n$ steps scores $n + 1$ positions, so there are $2n(n + 1)$ scores: the work is
 # quadratic, and only the number of steps that must run one after another is linear. For ordinary
 # sentences those steps take most of the time. The scores take over for inputs of hundreds of words.
+#
+# *Rubric: 3 points for a quadratic count, and 2 for saying that it matters on long sentences.*
 
 # %% [markdown]
 # **(b)** `BLOCKED` is -10,000 and not minus infinity. Look at what `batch_of` puts into `masks`
@@ -516,21 +524,25 @@ korean_parser.draw(sentence, glosses=glosses)
 # Such a step is padding, and its mask is all false. A softmax of nothing but minus infinity is 0/0,
 # which is NaN. The loss multiplies that step by zero, but NaN times zero is still NaN, so the loss
 # would be NaN, and the weights are at risk too.
+#
+# *Rubric: 2 points for the mask that is all false, 2 for the NaN, and 1 for why masking the loss
+# does not remove it.*
 
 # %% [markdown]
-# **(c)** Suppose that the first move is wrong. At least how many heads are then wrong? Has the
-# network met such a stack in training? Name one remedy.
+# **(c)** Compare the two widths above. Does a wider beam have to find a likelier sequence of
+# moves? If it does find one, does the tree have to be more correct?
 
 # %% [markdown] tags=["solution"]
-# At least two: the word that was wrongly made ROOT's child, and the true main word, which can no
-# longer be. Teacher forcing shows only the oracle's stacks, so the network has never learnt how to
-# go on after a mistake. Beam search keeps other first moves alive. Training on the parser's own
-# moves, with an oracle that gives the best move from any state, would teach it to recover.
+# Neither. A wider beam usually finds a likelier sequence, but other candidates can push the greedy
+# one out early, and then end worse. And the search only maximises the model's score: where the model
+# prefers a wrong tree, a better search finds that tree more surely.
+#
+# *Rubric: 2 points for how the greedy path can be lost, and 3 for telling a search error from a
+# model error.*
 
 # %% [markdown]
 # ## If you want more
 #
-# - Take the children from left to right in `oracle`, skip its check, and train again. Does the
-#   order matter by more than a change of seed does?
+# - Take the children from the inside out in `oracle`, and call `experiment()`. Does the order matter
+#   by more than a change of seed does?
 # - Make `context` give -1 for the grandparent and the sibling. What are they worth?
-# - Write beam search. A `State` is never changed, so several candidates can share their past.

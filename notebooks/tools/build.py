@@ -1,7 +1,8 @@
 """Make the .ipynb files from the .py files, which are the ones to edit.
 
 A notebook must stand alone on Colab, so the installer and the figures are copied into it.
-An assignment gives two: an executed solution, and a student's copy with the solutions cut out.
+An assignment gives two: an executed solution, and a student's copy, from which nbgrader cuts the
+solutions and the hidden tests.
 """
 
 import argparse
@@ -15,15 +16,18 @@ import jupytext
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 
 FOLDER = Path(__file__).resolve().parents[1]
 NOTEBOOKS = sorted(FOLDER.glob("*.py"))
 ASSIGNMENTS = sorted(FOLDER.glob("assignments/*.py"))
 FIRST_CELL = FOLDER / "tools/first_cell.py"
-SOLUTION = re.compile(r"^( *)# BEGIN SOLUTION\n.*?# END SOLUTION$", re.MULTILINE | re.DOTALL)
-BLANK = r'\1raise NotImplementedError("your code goes here")'
+CHECKING = FOLDER / "tools/checking.py"
+# Only these train long enough for a GPU to matter.
+GAIN_FROM_A_GPU = ("5_stack_pointer_network", "6_replicate_the_tables", "7_your_own_data")
+_CHECKING = re.compile(r"^from notebooks.tools.checking import .*$", re.MULTILINE)
+WRITTEN_POINTS = 5
 _FIGURE = re.compile(r"\]\((?:\.\./)?(figures/[\w-]+\.png)\)")
-_TRAINS = re.compile(r"\.(fit|train|replicate)\(")
 _TENSORFLOW_LOG = re.compile(r"^(WARNING: All log messages|[IWE]0000 ).*\n", re.MULTILINE)
 
 
@@ -60,14 +64,34 @@ def read(script: Path, for_students: bool = False) -> NotebookNode:
         cell.source = _FIGURE.sub(_embedded, cell.source)
         if cell.source.startswith("# @title"):
             cell.metadata.update(cellView="form", jupyter={"source_hidden": True})
-        if for_students:
-            written = "solution" in cell.metadata.get("tags", ())
-            cell.source = "*Your answer.*" if written else SOLUTION.sub(BLANK, cell.source)
+        cell.source = _CHECKING.sub(lambda _: _checking(), cell.source)
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     notebook.metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
-    if any(_TRAINS.search(cell.source) for cell in code_cells(notebook)):
+    if script.stem in GAIN_FROM_A_GPU:
         notebook.metadata.update(accelerator="GPU", colab={"gpuType": "T4"})
+    if script in ASSIGNMENTS:
+        _add_nbgrader_metadata(notebook)
+    if for_students:
+        for cutter in (ClearSolutions(), ClearHiddenTests(enforce_metadata=False)):
+            cutter.preprocess(notebook, {})
     return notebook
+
+
+def _checking() -> str:
+    return CHECKING.read_text("utf-8").partition("\n\n")[2].strip()
+
+
+def _add_nbgrader_metadata(notebook: NotebookNode) -> None:
+    for cell in notebook.cells:
+        is_written = "solution" in cell.metadata.pop("tags", ())
+        is_solution = is_written or "BEGIN SOLUTION" in cell.source
+        points = re.match(r"marks.check\(.*points=(\d+)", cell.source)
+        if is_solution or points:
+            cell.metadata.nbgrader = {"grade_id": cell.id, "schema_version": 3, "task": False}
+            roles = {"solution": is_solution, "grade": is_written or bool(points)}
+            cell.metadata.nbgrader.update(roles, locked=bool(points))
+            if roles["grade"]:
+                cell.metadata.nbgrader.points = int(points[1]) if points else WRITTEN_POINTS
 
 
 def _embedded(figure: re.Match) -> str:
