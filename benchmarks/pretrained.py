@@ -2,8 +2,8 @@
 
 python benchmarks/pretrained.py WORK
 
-Finished models in WORK are reused. A sample of Bengali is trained on without the corpus's dev part,
-which its owner would not have either.
+Finished models and scores in WORK are reused. A sample of Bengali is trained on without the
+corpus's dev part, which its owner would not have either.
 """
 
 import random
@@ -22,6 +22,7 @@ from parsing_core.plots import line_chart
 
 ENCODERS = {"without": None, "with": "FacebookAI/xlm-roberta-base"}
 SAMPLES, DRAWS = (50, 200, 1000), 3
+TIMED = 100  # sentences, which is seconds with the encoder
 WHOLE = {
     "Bengali, all": (khasi_chunker, "ltrc-bengali", "best"),
     "Telugu": (khasi_chunker, "ltrc-telugu", "best"),
@@ -36,17 +37,21 @@ WHOLE = {
 def measured(
     package: ModuleType, out: Path, train: list, dev: list | None, test: list, preset: str
 ) -> dict[str, float]:
-    """F1 or LAS, and words a second while the test set is scored for the second time."""
+    """F1 or LAS on the test set, and words a second on some of its sentences."""
     row = {}
     for name, encoder in ENCODERS.items():
         if not (out / name).exists():
             package.train(train, dev, out=out / name, preset=preset, pretrained=encoder)
-        model = package.load(out / name)
-        scores = package.evaluate(test, model)
-        row[f"Score {name}"] = scores.las if package is korean_parser else scores.f1
+        model, kept = package.load(out / name), out / f"{name}.score"
+        if not kept.exists():
+            scores = package.evaluate(test, model)
+            kept.write_text(str(scores.las if package is korean_parser else scores.f1))
+        row[f"Score {name}"] = float(kept.read_text())
+        timed = test[:TIMED] if encoder else test
+        package.evaluate(test[-3:], model)  # opens the encoder
         started = time.perf_counter()
-        package.evaluate(test, model)
-        row[f"Words/s {name}"] = sum(map(len, test)) / (time.perf_counter() - started)
+        package.evaluate(timed, model)
+        row[f"Words/s {name}"] = sum(map(len, timed)) / (time.perf_counter() - started)
     print(out.name, row, file=sys.stderr, flush=True)
     return row
 

@@ -9,19 +9,6 @@ from parsing_core.notebook import start
 
 WORK = start()  # the build puts tools/first_cell.py here
 
-# %%
-# @title The marking of the exercises: run it, but reading it spoils them
-from parsing_core.notebook import check
-
-
-def check_1(answer):
-    check(answer, "고양이가", "loop over `reordered`, and test `word.label`")
-
-
-def check_2(answer):
-    check(answer, ["U ksew", "ja"], "`chunker.chunk` gives a list of sentences")
-
-
 # %% [markdown]
 # ## Parse Korean
 #
@@ -38,6 +25,7 @@ def check_2(answer):
 
 # %%
 import korean_parser
+from parsing_core.notebook import check
 
 parser = korean_parser.load()
 sentence = parser.parse("고양이가 작은 생선을 먹었다.")[0]
@@ -89,18 +77,12 @@ heat_map(ops.softmax(scores), names, names, "P(head)", numbers=".2f", **axes)
 # %% tags=["exercise"]
 reordered = parser.parse("작은 생선을 고양이가 먹었다.")[0]
 subject = ...
-check_1(subject)
 
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# subject = next(word.form for word in reordered if word.label == "nsubj")
-# ```
-#
+# %% tags=["answer"]
+# @title Check Exercise 1. Our answer is folded in here.
 # It is still 고양이가, the cat. The ending 가 decides it, not the position.
-#
-# </details>
+ours = next(word.form for word in reordered if word.label == "nsubj")
+check(subject, ours, "loop over `reordered`, and test `word.label`")
 
 # %% [markdown]
 # ### Who did what, in many texts
@@ -157,7 +139,7 @@ khasi_chunker.draw(chunked, glosses=glosses)
 # speech that the model found for it.
 #
 # This model learnt from a dictionary and from about a thousand sentences, which are model-labelled
-# and not reviewed by a speaker, so expect mistakes. Notebook 7 shows how a speaker corrects them.
+# and not reviewed by a speaker, so expect mistakes. Notebook 7 shows how to correct a model.
 #
 # ### Exercise 2
 #
@@ -166,17 +148,12 @@ khasi_chunker.draw(chunked, glosses=glosses)
 
 # %% tags=["exercise"]
 noun_phrases = ...
-check_2(noun_phrases)
 
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# chunks = chunker.chunk("U ksew u bam ja.")[0].chunks
-# noun_phrases = [chunk.text for chunk in chunks if chunk.type == "NP"]
-# ```
-#
-# </details>
+# %% tags=["answer"]
+# @title Check Exercise 2. Our answer is folded in here.
+chunks = chunker.chunk("U ksew u bam ja.")[0].chunks
+ours = [chunk.text for chunk in chunks if chunk.type == "NP"]
+check(noun_phrases, ours, "`chunker.chunk` gives a list of sentences")
 
 # %% [markdown]
 # ## Next

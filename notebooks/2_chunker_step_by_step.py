@@ -15,32 +15,6 @@ from parsing_core.notebook import start
 WORK = start()  # the build puts tools/first_cell.py here
 
 # %%
-# @title The marking of the exercises: run it, but reading it spoils them
-from parsing_core.notebook import check
-
-
-def check_1(answer):
-    check(answer, "B-NP I-NP O B-VP B-NP O".split(), "a list of six, with the stop")
-
-
-def check_2(answer):
-    check(answer, 1 - sum(map(len, train)) / x.size, "what share of the cells is zero?", 0.01)
-
-
-def check_3(step):
-    default, x_t, h = keras.layers.GRUCell(4), vectors[:, 1], ops.ones((1, 4))
-    default.build(x_t.shape)
-    kernel, recurrent, bias = gru.get_weights()
-    default.set_weights([kernel, recurrent, np.stack([bias, 0 * bias])])  # it has a second bias
-    check(step(x_t, h), default(x_t, [h])[0], "only the brackets around `r * h` move", 0.005)
-
-
-def check_4(answer):
-    ways = Counter(label.rpartition(".")[0] for label in label_ids.items)
-    check(answer, math.prod(ways[tag] for tag in example.pos), "the words' choices multiply")
-
-
-# %%
 import math
 from collections import Counter
 
@@ -52,7 +26,7 @@ from keras import ops
 
 import khasi_chunker
 from khasi_chunker import Sentence, draw
-from parsing_core.notebook import assert_same
+from parsing_core.notebook import assert_same, check, checked
 from parsing_core.plots import dot_chart, heat_map, line_chart
 
 corpus = khasi_chunker.read_splits("khasi")
@@ -87,18 +61,11 @@ draw(example, glosses=glosses)
 
 # %% tags=["exercise"]
 tags = ...
-check_1(tags)
 
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# tags = ["B-NP", "I-NP", "O", "B-VP", "B-NP", "O"]
-# ```
-#
-# Without `B-`, two noun phrases side by side would run together.
-#
-# </details>
+# %% tags=["answer"]
+# @title Check Exercise 1. Our answer is folded in here.
+# Without B-, two noun phrases side by side would run together.
+check(tags, ["B-NP", "I-NP", "O", "B-VP", "B-NP", "O"], "a list of six, with the stop")
 
 # %% [markdown]
 # ## The POS transformation
@@ -138,8 +105,13 @@ heat_map(shares, shares.index, shares.columns, "P(chunk tag | POS tag)", numbers
 # ## Indexing, padding and masks
 #
 # Keras takes a rectangle of integers. So each tag gets an id, and each sentence is padded on the
-# right with zeros, up to the longest. Id 0 is kept for padding, and 1 for a tag that training never
-# saw. Targets are padded with -1, which our loss will skip.
+# right with zeros. Id 0 is kept for padding, and 1 for a tag that training never saw. Targets are
+# padded with -1, which our loss will skip.
+#
+# Tham pads every sentence, in testing too, to a **fixed length**: that of the longest training
+# sentence. The paper does not say what becomes of a longer test sentence, which would have to be
+# cut. But a GRU uses the same weights at every word, and so takes any length. We pad each batch to
+# its own longest sentence, and cut nothing.
 
 # %%
 from parsing_core.batching import pad
@@ -161,31 +133,10 @@ some = x[:: len(x) // 8][:8]
 heat_map(some, range(8), title="POS ids", row_title="sentence", column_title="word", numbers=".0f")
 
 # %% [markdown]
-# The empty cells are zeros. A **mask**, `x != 0`, tells the layers to pass over them. It matters
-# twice. A GRU that reads from the right would otherwise begin with a long run of zeros, and a score
-# that counted padding would flatter any model.
+# The empty cells are zeros, and they fill some 70% of `x`. A **mask**, `x != 0`, tells the layers to
+# pass over them. It matters twice. A GRU that reads from the right would otherwise begin with a long
+# run of zeros, and a model that answered "padding" everywhere would be 70% right.
 #
-# ### Exercise 2
-#
-# Suppose padding were a label like any other. What accuracy, from 0 to 1, would a model get by
-# answering "padding" in every cell of `x`?
-
-# %% tags=["exercise"]
-accuracy = ...
-check_2(accuracy)
-
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# accuracy = (x == 0).mean()
-# ```
-#
-# About 0.7, without finding a single chunk. That is why we mask, and score whole chunks.
-#
-# </details>
-
-# %% [markdown]
 # ## A plain recurrent network
 #
 # An **embedding** is a table with a vector $x_t$ for each id. A recurrent network reads those
@@ -196,38 +147,9 @@ check_2(accuracy)
 #
 # $$y_t = f(W_{yh} h_t + b_y) \qquad (2)$$
 #
-# For $f$ we take tanh in Eq. 1 and a softmax in Eq. 2, which is then an ordinary dense layer. Here
-# is Eq. 1, with random weights, 3 numbers for each POS tag, and 4 units. Our vectors are rows, so
-# $Wh$ is written `h @ W`.
-
-# %%
-random = np.random.default_rng(0)
-W_ux, W_rx, W_hx = random.normal(size=(3, 3, 4)).astype("float32")  # u and r are for the GRU
-W_uh, W_rh, W_hh = random.normal(size=(3, 4, 4), scale=0.4).astype("float32")
-b_u, b_r, b_h = random.normal(size=(3, 4), scale=0.4).astype("float32")
-embedding = random.normal(size=(len(pos_ids), 3)).astype("float32")
-vectors = ops.convert_to_tensor(embedding[encode([example])])  # (1 sentence, words, 3)
-
-
-def rnn_step(x_t, h):
-    return ops.tanh(h @ W_hh + x_t @ W_hx + b_h)  # Eq. 1
-
-
-def unroll(step, vectors):
-    """Every state, (1, words, 4). The same weights serve at each word."""
-    h, states = ops.zeros((1, 4)), []
-    for x_t in ops.unstack(vectors, axis=1):
-        h = step(x_t, h)
-        states.append(h)
-    return ops.stack(states, axis=1)
-
-
-rnn = keras.layers.SimpleRNN(4, return_sequences=True)
-rnn.build(vectors.shape)
-rnn.set_weights([W_hx, W_hh, b_h])
-assert_same(unroll(rnn_step, vectors), rnn(vectors))
-
-# %% [markdown]
+# For $f$ we take tanh in Eq. 1 and a softmax in Eq. 2, which is then an ordinary dense layer. The
+# same weights serve at each word.
+#
 # ## The gated recurrent unit
 #
 # Eq. 1 rewrites the whole state at every word, so an early word's trace soon fades, and with it the
@@ -246,103 +168,69 @@ assert_same(unroll(rnn_step, vectors), rnn(vectors))
 # $$h_t = u_t \otimes \tilde h_t + (1 - u_t) \otimes h_{t-1} \qquad (3)$$
 #
 # Here $\sigma$ is the sigmoid, and $\otimes$ multiplies element by element.
-
+#
+# In Keras, a **layer** is a class that holds weights and uses them in `call`. A **cell** is a layer
+# for one step, and `keras.layers.RNN` runs it along each sentence. This cell has the nine weights of
+# the equations, and leaves the step itself to you.
 
 # %%
-def gates(x_t, h):
-    u = ops.sigmoid(h @ W_uh + x_t @ W_ux + b_u)  # Eq. 4
-    r = ops.sigmoid(h @ W_rh + x_t @ W_rx + b_r)  # Eq. 6
-    return u, r
+from keras.layers import RNN, Dense, Embedding
 
 
-def gru_step(x_t, h):
-    u, r = gates(x_t, h)
-    candidate = ops.tanh(x_t @ W_hx + (r * h) @ W_hh + b_h)  # Eq. 5
-    return u * candidate + (1 - u) * h  # Eq. 3
+class GRUCell(keras.layers.Layer):
+    def __init__(self, units):
+        super().__init__()
+        self.state_size = units
 
+    def build(self, x_shape):
+        units, width = self.state_size, x_shape[-1]
+        self.W_ux, self.W_rx, self.W_hx = (self.add_weight((width, units)) for _ in "urh")
+        self.W_uh, self.W_rh, self.W_hh = (self.add_weight((units, units)) for _ in "urh")
+        self.b_u, self.b_r, self.b_h = (self.add_weight((units,), "zeros") for _ in "urh")
 
-states = unroll(gru_step, vectors)
-before = ops.concatenate([ops.zeros((1, 4)), states[0, :-1]])  # the state that each word meets
-u, r = gates(vectors[0], before)
+    def call(self, x_t, states):
+        _, _, h = gru_step(self, x_t, states[0])
+        return h, [h]  # the output, and the state for the next word
 
-names = [f"{form} ({glosses.get(form, 'stop')})" for form in example.forms]
-shown = {"reset gate r": r, "update gate u": u, "state h": states[0]}
-_, panels = plt.subplots(1, 3, figsize=(9, 3.2), sharey=True)
-for panel, (title, values) in zip(panels, shown.items(), strict=True):
-    values = ops.convert_to_numpy(values)
-    panel.imshow(values, "RdBu", vmin=-1.6, vmax=1.6, aspect="auto")
-    panel.set(title=title, xlabel="unit", xticks=range(4), yticks=range(8), yticklabels=names)
-    for (word, unit), value in np.ndenumerate(values):
-        panel.text(unit, word, f"{value:.2f}", ha="center", va="center", size=9)
 
 # %% [markdown]
-# Find a small number in the middle panel. That unit's update gate was nearly shut, and on the right
-# its state stays close to what it was one row up. Where $u$ is large, the state moves most of the
-# way to the candidate, which may or may not differ from the old state.
+# ### Exercise 2
 #
-# Do the gates really make a longer memory? Change the first of ten random inputs, and see how
-# far each later state moves:
-
-# %%
-inputs = random.normal(size=(1, 10, 3)).astype("float32")
-changed = inputs.copy()
-changed[0, 0] += 1
-
-moved = {}
-for name, step in {"plain RNN": rnn_step, "GRU": gru_step}.items():
-    difference = ops.convert_to_numpy(unroll(step, changed) - unroll(step, inputs))
-    moved[name] = np.linalg.norm(difference[0], axis=-1)
-frame = pandas.DataFrame(moved).rename_axis("words later")
-plot = line_chart(frame, "How far the state moves when the first word changes")
-plot.axes[0].set_yscale("log")
-plot.axes[0].yaxis.set_major_formatter("{x:g}")
-plot
-
-# %% [markdown]
-# Both forget, but the GRU more slowly, and these gates are random. Training can shut a gate for
-# as long as a fact is needed.
-#
-# ### How Keras's GRU differs
-#
-# 1. Its update gate $z$ is the share to **keep**, so $z = 1 - u$. Since
-#    $\sigma(-a) = 1 - \sigma(a)$, negating the gate's weights turns one into the other.
-# 2. By default it applies the reset gate **after** the matrix: $r \otimes (W_{hh} h)$. The fast GPU
-#    kernel needs that order. `reset_after=False` gives Eq. 5.
-#
-# With both undone, Keras should give our numbers:
-
-# %%
-gru = keras.layers.GRU(4, return_sequences=True, reset_after=False)
-gru.build(vectors.shape)
-gru.set_weights(
-    [np.hstack([-W_ux, W_rx, W_hx]), np.hstack([-W_uh, W_rh, W_hh]), np.hstack([-b_u, b_r, b_h])]
-)
-assert_same(states, gru(vectors))
-
-# %% [markdown]
-# ### Exercise 3
-#
-# Now match Keras's default. Write the step again, with the reset gate applied after $W_{hh}$.
+# Write Eqs. 3 to 6, and return $u_t$, $r_t$ and $h_t$. Each sentence of the batch is a row of `x_t`
+# and of `h`, so $W_{uh} h$ is written `h @ cell.W_uh`. Use `ops.sigmoid` and `ops.tanh`.
 
 
 # %% tags=["exercise"]
-def keras_step(x_t, h):
+def your_step(cell, x_t, h):
     return ...
 
 
-check_3(keras_step)
+# %% tags=["answer"]
+# @title Check Exercise 2. Our answer is folded in here, and is used until yours is right.
+def our_step(cell, x_t, h):
+    u = ops.sigmoid(h @ cell.W_uh + x_t @ cell.W_ux + cell.b_u)  # Eq. 4
+    r = ops.sigmoid(h @ cell.W_rh + x_t @ cell.W_rx + cell.b_r)  # Eq. 6
+    candidate = ops.tanh(x_t @ cell.W_hx + (r * h) @ cell.W_hh + cell.b_h)  # Eq. 5
+    return u, r, u * candidate + (1 - u) * h  # Eq. 3
+
+
+cell, vectors = GRUCell(4), keras.random.normal((2, 8, 3), seed=0)
+cell.build(vectors.shape)
+cell.set_weights([np.random.normal(size=weight.shape) for weight in cell.weights])
+hint = "r scales h before W_hh does, and u is the share of the candidate"
+gru_step = checked(your_step, our_step, hint, cell, vectors[:, 0], vectors[:, :4, 1])
 
 # %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# def keras_step(x_t, h):
-#     u, r = gates(x_t, h)
-#     candidate = ops.tanh(x_t @ W_hx + r * (h @ W_hh) + b_h)
-#     return u * candidate + (1 - u) * h
-# ```
-#
-# </details>
+# Keras's own GRU differs in two ways. Its update gate is the share to **keep**, $1 - u$, and since
+# $\sigma(-a) = 1 - \sigma(a)$, negating the gate's weights turns one into the other. And by default
+# it applies the reset gate after $W_{hh}$, as the fast GPU kernel needs. With both undone, it should
+# give our numbers:
+
+# %%
+gru, weights = keras.layers.GRU(4, return_sequences=True, reset_after=False), cell.get_weights()
+gru.build(vectors.shape)
+gru.set_weights([np.hstack([-weights[i], weights[i + 1], weights[i + 2]]) for i in (0, 3, 6)])
+assert_same(RNN(cell, return_sequences=True)(vectors), gru(vectors))
 
 # %% [markdown]
 # ## The BiGRU tagger
@@ -351,69 +239,66 @@ check_3(keras_step)
 # states, so that each word also knows what follows it.
 #
 # ![A BiGRU over four POS tags. Each embedding feeds a forward and a backward GRU, whose states are joined and classified.](figures/bigru.png)
-#
-# In Keras, a **layer** is a class that makes its parts in `__init__` and uses them in `call`. From
-# here on we use Keras's GRU, which is our loop, only faster.
+
 
 # %%
-from keras.layers import GRU, Dense, Embedding
-
-from parsing_core.layers.base import passing_mask  # without it, Keras drops the mask and warns
-
-
-class BiGRUTagger(keras.layers.Layer):
+class Tagger(keras.Model):
     """POS ids (sentences, words) -> a score for each label (sentences, words, labels)"""
 
-    def __init__(self, symbols, labels, units=64, bidirectional=True):
+    def __init__(self, both_ways, units=32):
         super().__init__()
-        self.embedding = Embedding(symbols, 64)
-        self.rightwards = passing_mask(GRU(units, return_sequences=True))
-        self.leftwards = None
-        if bidirectional:
-            self.leftwards = passing_mask(GRU(units, return_sequences=True, go_backwards=True))
-        self.classify = Dense(labels)  # Eq. 2, with its softmax left to the loss
+        self.embedding = Embedding(len(pos_ids), 32)
+        self.rightwards = RNN(GRUCell(units), return_sequences=True)
+        self.rightwards.supports_masking = True  # it does, but Keras 3.16 warns unless it is told
+        if both_ways:
+            self.leftwards = RNN(GRUCell(units), return_sequences=True, go_backwards=True)
+            self.leftwards.supports_masking = True
+        self.classify = Dense(len(label_ids))  # Eq. 2, with its softmax left to the loss
+        self.both_ways = both_ways
 
     def call(self, ids):
-        mask = ops.not_equal(ids, 0)
-        x = self.embedding(ids)  # (sentences, words, 64)
+        x, mask = self.embedding(ids), ops.not_equal(ids, 0)  # x is (sentences, words, 32)
         h = self.rightwards(x, mask=mask)  # (sentences, words, units)
-        if self.leftwards:
+        if self.both_ways:
             last_word_first = self.leftwards(x, mask=mask)
             h = ops.concatenate([h, ops.flip(last_word_first, axis=1)], axis=-1)
         return self.classify(h)
 
 
-mine = BiGRUTagger(len(pos_ids), len(label_ids))
-library = khasi_chunker.layers.BiGRUTagger(len(pos_ids), len(label_ids), units=64)
-mine(some), library(some)  # a layer makes its weights when it is first called
-mine.set_weights(library.get_weights())
-assert_same(mine(some)[some != 0], library(some)[some != 0])  # at the real words
-
 # %% [markdown]
+# ### Exercise 3
+#
 # The loss is the **cross-entropy**: minus the log of the probability that the softmax gives to the
-# right label, averaged over the real words only.
+# right label, averaged over the real words only. Write it for `targets`, (sentences, words), and
+# `scores`, (sentences, words, labels). `ops.log_softmax` helps, and so does `ops.one_hot`, which
+# gives a row of zeros for -1.
 
-# %%
-from parsing_core.training import WordLoss
+
+# %% tags=["exercise"]
+def your_loss(targets, scores):
+    targets = ops.cast(targets, "int32")  # Keras hands them over as floats
+    return ...
 
 
-def masked_loss(targets, scores):
-    right = ops.one_hot(ops.cast(targets, "int32"), scores.shape[-1])  # -1 gives a row of zeros
+# %% tags=["answer"]
+# @title Check Exercise 3. Our answer is folded in here, and is used until yours is right.
+def our_loss(targets, scores):
+    right = ops.one_hot(ops.cast(targets, "int32"), scores.shape[-1])
     return -ops.sum(right * ops.log_softmax(scores)) / ops.sum(right)
 
 
-assert_same(masked_loss(y[:8], mine(x[:8])), WordLoss()(y[:8], mine(x[:8])))
+scores = keras.random.normal((*y[:8].shape, len(label_ids)), seed=0)
+masked_loss = checked(your_loss, our_loss, "divide by the number of real words", y[:8], scores)
 
 # %% [markdown]
-# We train our layer twice, reading one way and both ways. Keras uses a GPU if there is one.
+# Now that cell and that loss are trained, reading one way and then both ways.
 
 # %%
 models, losses = {}, {}
 for name, both_ways in {"GRU": False, "BiGRU": True}.items():
     keras.utils.set_random_seed(0)
-    tagger = BiGRUTagger(len(pos_ids), len(label_ids), bidirectional=both_ways)
-    model = models[name] = keras.Sequential([keras.Input((None,), dtype="int32"), tagger])
-    model.compile(keras.optimizers.Adam(0.005), masked_loss, jit_compile=False)
+    model = models[name] = Tagger(both_ways)
+    model.compile(keras.optimizers.Adam(0.01), masked_loss, jit_compile=False)
     losses[name] = model.fit(x, y, batch_size=32, epochs=15, verbose=0).history["loss"]
 
 curves = pandas.DataFrame(losses).rename(index=lambda epoch: epoch + 1).rename_axis("epoch")
@@ -421,6 +306,35 @@ line_chart(curves[1:], "Training loss for each word, after the first epoch")
 
 # %% [markdown]
 # The GRU levels off higher, as some answers depend on words that it has not yet read.
+#
+# ### What the gates have learnt
+#
+# We step the trained one-way cell through our example, and look at the eight units whose update
+# gates vary most.
+
+# %%
+model, h, steps = models["GRU"], ops.zeros((1, 32)), []
+for x_t in ops.unstack(model.embedding(encode([example])), axis=1):
+    u, r, h = gru_step(model.rightwards.cell, x_t, h)
+    steps.append(ops.concatenate([r, u, h]))
+r, u, h = np.stack(steps, axis=1)  # each (words, units)
+units = np.sort(u.std(axis=0).argsort()[-8:])
+
+names = [f"{word.form} {word.pos}" for word in example]
+_, panels = plt.subplots(1, 3, figsize=(11, 3.2), sharey=True, layout="constrained")
+for panel, title, values in zip(
+    panels, ["reset gate r", "update gate u", "state h"], [r, u, h], strict=True
+):
+    panel.imshow(values[:, units], "RdBu", vmin=-1.6, vmax=1.6, aspect="auto")
+    panel.set(title=title, xlabel="unit", xticks=range(8), xticklabels=units)
+    panel.set_yticks(range(len(names)), names)
+    for (word, unit), value in np.ndenumerate(values[:, units]):
+        panel.text(unit, word, f"{value:.1f}", ha="center", va="center", size=9)
+
+# %% [markdown]
+# Untrained gates are all near 0.5. These open and shut with the POS tag. Find a small number in the
+# middle panel: that unit's update gate was nearly shut, and on the right its state stays close to
+# what it was one row up. That is how a unit carries a fact past a word.
 #
 # ## The hidden Markov model
 #
@@ -468,27 +382,9 @@ hmm = Hmm(train, transform)
 {tag: list(hmm.emission_scores(tag)) for tag in example.pos}
 
 # %% [markdown]
-# ### Exercise 4
+# Those are the states that each tag allows. Every further noun or verb multiplies the number of
+# sequences, so we cannot try them all.
 #
-# Those are the states that each tag allows. How many sequences of states would we have to score for
-# `example`, if we tried them all?
-
-# %% tags=["exercise"]
-sequences = ...
-check_4(sequences)
-
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# sequences = math.prod(len(hmm.emission_scores(tag)) for tag in example.pos)
-# ```
-#
-# Few enough here, but every further noun or verb multiplies it.
-#
-# </details>
-
-# %% [markdown]
 # ### Viterbi's algorithm
 #
 # What comes next depends only on the last two states. So of all the paths that end in the same

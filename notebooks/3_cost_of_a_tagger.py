@@ -5,33 +5,14 @@
 # mistakes are passed on. In the paper, a tagger that is 95.68% right brings F1 down from 98.91 to
 # 89.91. We find out why the fall is so steep, and then build a model that needs no tagger.
 #
-# The corpus is `khasi-news`, from the daily *U Rupang*, and about as large as Tham's. Its POS tags
-# are its authors', in the scheme of Warjri et al., which we map to ours. Its chunks are
-# model-labelled, drafted by rules from those tags, and not reviewed by a speaker. So "gold" below
-# means those labels, and the scores are not the paper's.
+# We work on **Bengali**, from the LTRC shallow-parsing corpus. Its POS tags are of the same family as
+# Khasi's, and people made both them and the chunks. As in the paper, only noun and verb phrases
+# count. Our scores are not the paper's, and we come back to Khasi at the end.
 
 # %%
 from parsing_core.notebook import start
 
 WORK = start()  # the build puts tools/first_cell.py here
-
-# %%
-# @title The marking of the exercises: run it, but reading it spoils them
-from parsing_core.notebook import check
-
-
-def check_1(answer):
-    check(answer, np.emath.logn(0.9568, 89.91 / 98.91), "take the logarithm of both sides", 0.05)
-
-
-def check_2(function):
-    answer = function([1, 0, 2])
-    if answer is not ...:
-        every = [function(list(path)) for path in itertools.product(range(len(tags)), repeat=3)]
-        answer = answer - np.log(np.exp(np.array(every, float)).sum())
-    expected = crf.log_likelihood(np.array([[1, 0, 2]]), ops.array(E[None]))[0]
-    check(answer, float(expected), "three entries of E, and two of T, whose rows are `from`", 0.01)
-
 
 # %%
 import itertools
@@ -45,14 +26,13 @@ from keras import ops
 
 import khasi_chunker
 from khasi_chunker import Sentence, draw
+from parsing_core.notebook import assert_same, check, checked, published_runs
 from parsing_core.plots import dot_chart, heat_map, line_chart
 
-corpus = khasi_chunker.read_splits("khasi-news")
-train = [sentence for sentence in corpus.train if len(sentence) <= 64]  # less padding, for speed
+corpus = khasi_chunker.read_splits("ltrc-bengali", np_vp=True)
+train = [sentence for sentence in corpus.train if len(sentence) <= 25]  # less padding, for speed
 dev = corpus.dev
-print(
-    f"{sum(map(len, train)):,} words to learn from, and {sum(map(len, dev)):,} to compare models on"
-)
+print(f"{sum(map(len, train)):,} words to learn from, and {sum(map(len, dev)):,} to score on")
 
 # %% [markdown]
 # ## The cascade
@@ -68,7 +48,7 @@ print(
 
 # %%
 small = replace(khasi_chunker.PAPER, units=64)
-bigru = khasi_chunker.train(train, dev, preset=small, epochs=8, out=WORK / "bigru", progress=False)
+bigru = khasi_chunker.train(train, dev, preset=small, epochs=4, out=WORK / "bigru", progress=False)
 with_gold = khasi_chunker.evaluate(dev, bigru)
 cascade = khasi_chunker.evaluate(dev, bigru, predict_pos=True)
 print(f"F1 from gold tags:     {with_gold.f1:.1f}")
@@ -107,34 +87,13 @@ for k in (1, 2, 3):
 line_chart(curves, "Chunk F1")
 
 # %% [markdown]
-# The measured line lies a little beyond $k = 2$: each point of tagging accuracy costs over two
-# points of F1.
+# The measured line lies between $k = 1$ and $k = 2$.
+# The paper's own figures give $k = 2.2$.
 #
-# ### Exercise 1
-#
-# Solve the formula for $k$ with the paper's figures: $p = 0.9568$, and F1 from 98.91 to 89.91.
-
-# %% tags=["exercise"]
-k = ...
-check_1(k)
-
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# k = np.log(89.91 / 98.91) / np.log(0.9568)
-# ```
-#
-# It is about 2.2. Each of Tham's chunks rests on a little over two tags.
-#
-# </details>
-
-# %% [markdown]
 # ## Which mistakes matter
 #
-# Our real tagger cost far less than that line predicts, because it does not err at random.
-# `study_errors` gives a row for each word, so we can ask which of its mistakes led to a wrong chunk
-# tag.
+# A real tagger does not err at random. `study_errors` gives a row for each word, so we can ask which
+# of its mistakes go with a wrong chunk tag.
 
 # %%
 study = khasi_chunker.study_errors(dev, bigru, predict_pos=True)
@@ -145,22 +104,36 @@ harm = mistagged.groupby(["gold POS", "predicted POS"])["right"].agg(
 harm.nlargest(6, "mistakes")
 
 # %% [markdown]
-# Its commonest mistake, mixing up common nouns (`N_NN`) and names (`N_NNP`), does next to no harm,
-# as both belong in a noun phrase. A verb (`V_VM`) taken for a noun mostly does, and so does a
-# pronoun (`PR_PRP`) taken for the marker before a noun (`PR_PRP_M`). Khasi invites those mistakes,
-# because words do not inflect, and the same little word may come before either. Here we make both
-# by hand, in "The cat goes to the river":
+# Common nouns (`N_NN`) and names (`N_NNP`) are mixed up most often, but that mostly does no harm, as
+# both belong in a noun phrase. An adjective (`JJ`) taken for a noun, or the other way round, mostly
+# does. Punctuation (`RD_PUNC`) taken for a conjunction (`CC_`) nearly always does.
+#
+# ### Exercise 1
+#
+# The chunker errs without the tagger's help too. Of the words whose POS tag is right, what
+# percentage has a wrong chunk tag? Compare that with the words in `mistagged`.
+
+# %% tags=["exercise"]
+wrong_anyway = ...
+
+# %% tags=["answer"]
+# @title Check Exercise 1. Our answer is folded in here.
+pos_is_right = study.words["gold POS"] == study.words["predicted POS"]
+ours = 100 * (~study.words["right"][pos_is_right]).mean()
+check(wrong_anyway, ours, "the column `right` is about the chunk tag", 0.1)
+
+# %% [markdown]
+# Khasi invites the harmful kind, because its words do not inflect, and the same little word may come
+# before a noun or a verb. Here is "The cat goes to the river", for a chunker trained on Khasi:
 
 # %%
+khasi = khasi_chunker.train("khasi", preset=small, epochs=4, progress=False)
 words = "Ka miaw ka leit sha wah .".split()
 right = "PR_PRP_M N_NN PR_PRP V_VM IN N_NN RD_PUNC".split()
 wrong = "PR_PRP_M N_NN PR_PRP_M N_NN IN N_NN RD_PUNC".split()
 glosses = {"Ka": "the", "miaw": "cat", "ka": "she/the", "leit": "go", "sha": "to", "wah": "river"}
-draw(
-    [bigru.chunk_tokens(words, pos) for pos in (right, wrong)],
-    ["from the right tags", "if 'she goes' is tagged as 'the going'"],
-    glosses=glosses,
-)
+titles = ["from the right tags", "if 'she goes' is tagged as 'the going'"]
+draw([khasi.chunk_tokens(words, pos) for pos in (right, wrong)], titles, glosses=glosses)
 
 # %% [markdown]
 # The chunker cannot recover, because it has no way to know that the word was *leit*, or that the
@@ -174,8 +147,8 @@ draw(
 # $$h = \text{BiLSTM}(w) \qquad \text{loss} = -\log P(c \mid h) - \log P(t \mid h)$$
 #
 # Most words are too rare to learn one by one, so a word is given as its form, prefixes, suffixes
-# and shape. Prefixes say much in Khasi: *jing-* makes a noun of a verb, as in *jingbam*, "food",
-# from *bam*, "eat".
+# and shape. Suffixes say much in Bengali, and prefixes in Khasi, where *jing-* makes the noun
+# *jingbam*, "food", from *bam*, "eat".
 
 # %%
 from khasi_chunker.features import AFFIX_COUNT, affixes
@@ -209,7 +182,6 @@ print("(sentences, words, features):", encode(train).shape)
 
 # %%
 from khasi_chunker.layers import CRF, AffixEmbedding, BiLSTMEncoder, CRFLoss
-from parsing_core.training import WordLoss
 
 keras.utils.set_random_seed(0)
 ids = keras.Input((None, AFFIX_COUNT), dtype="int32")
@@ -220,60 +192,56 @@ outputs = {
     "chunks": crf(keras.layers.Dense(len(chunk_ids))(states)),
     "pos": keras.layers.Dense(len(pos_ids))(states),
 }
-for name, tensor in {"ids": ids, "vectors": vectors, "states": states, **outputs}.items():
-    print(f"{name:9}{tensor.shape}")
-
 targets = {
     "chunks": pad([chunk_ids.ids(sentence.tags) for sentence in train], IGNORED),
     "pos": pad([pos_ids.ids(sentence.pos) for sentence in train], IGNORED),
 }
 joint = keras.Model(ids, outputs)
-epochs = 12
-rate = keras.optimizers.schedules.CosineDecay(0.008, epochs * len(train) / 32)
-losses = {"chunks": CRFLoss(crf), "pos": WordLoss()}
+epochs = 6
+rate = keras.optimizers.schedules.CosineDecay(0.01, epochs * len(train) / 64)
+pos_loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True, ignore_class=IGNORED)
+losses = {"chunks": CRFLoss(crf), "pos": pos_loss}
 joint.compile(keras.optimizers.AdamW(rate, weight_decay=0.2), losses, jit_compile=False)
-history = joint.fit(encode(train), targets, batch_size=32, epochs=epochs, verbose=0)
+history = joint.fit(encode(train), targets, batch_size=64, epochs=epochs, verbose=0)
 
-# %% [markdown]
-# Nobody told the CRF the rules of BIO. Look at what it has learnt about `I-NP` after `O`, or after
-# a verb phrase:
-
-# %%
 tags = chunk_ids.items
 transitions = ops.convert_to_numpy(crf.transitions)
 heat_map(transitions, tags, tags, "T", row_title="from", column_title="to", numbers=".1f")
 
 # %% [markdown]
+# Nobody told the CRF the rules of BIO, by which `I-NP` and `I-VP` may only follow a tag of their own
+# type. The six steps that break them have all come to score well below zero. That discourages them and
+# does not forbid them, and one legal but rare step, from `B-VP` to `B-VP`, scores as low.
+#
 # ### Exercise 2
 #
-# $T$ is only part of the score. `E` below holds the words' own scores for *U ksew bam*, "the dog
-# eat", with a row for each word. Write the sum in the CRF's formula, for a path of three tag ids.
-# The check turns your scores of all the paths into probabilities, and compares them with the
-# layer's.
+# Write the sum in the CRF's formula, for a path of tag ids. `E` has a row for each word, and the rows
+# of `T` are the tags that a step comes from.
+
 
 # %% tags=["exercise"]
-E = ops.convert_to_numpy(joint(encode([Sentence(["U", "ksew", "bam"])]))["chunks"])[0]
-
-
-def path_score(path):
+def your_score(E, T, path):
     return ...
 
 
-check_2(path_score)
+# %% tags=["answer"]
+# @title Check Exercise 2. Our answer is folded in here, and is used until yours is right.
+def our_score(E, T, path):
+    own = sum(E[word, tag] for word, tag in enumerate(path))
+    return own + sum(T[a, b] for a, b in itertools.pairwise(path))
+
+
+E = ops.convert_to_numpy(joint(encode(dev[:1]))["chunks"])[0, :3]
+path_score = checked(your_score, our_score, "three of E and two of T", E, transitions, [1, 0, 2])
 
 # %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# def path_score(path):
-#     own = sum(E[word, tag] for word, tag in enumerate(path))
-#     return own + sum(transitions[a, b] for a, b in itertools.pairwise(path))
-# ```
-#
-# The layer does not list the paths to add them up. It runs Viterbi's recurrence with a sum in place
-# of the maximum, which is called the forward algorithm.
-#
-# </details>
+# For three words we can list every path, and so turn a score into a probability. The layer gets the
+# same from Viterbi's recurrence with a sum in place of the maximum: the **forward algorithm**.
+
+# %%
+every = [path_score(E, transitions, p) for p in itertools.product(range(len(tags)), repeat=3)]
+log_probability = path_score(E, transitions, [1, 0, 2]) - np.logaddexp.reduce(every)
+assert_same(log_probability, crf.log_likelihood(np.array([[1, 0, 2]]), ops.array(E[None]))[0])
 
 # %% [markdown]
 # ## Cascade against joint model
@@ -294,21 +262,34 @@ f1 = {
 dot_chart(pandas.DataFrame({"F1 on dev": f1}))
 
 # %% [markdown]
-# Neither reaches the gold-tag score, because gold tags give away much of the answer. The fair
-# comparison is between the lower two. The joint model comes out ahead, though this is one seed.
+# The fair comparison is between the lower two, since new text has no gold tags. The joint
+# model wins back nearly all that the tagger lost.
 #
-# So here is the same comparison from our full runs, on four test sets, with three seeds each. The
-# joint model is this project's `best` preset. CoNLL-2000 is English.
+# That was one seed and a short run. Here are our full runs, on the test sets, with three seeds each.
+# The joint model is this project's `best` preset. CoNLL-2000 is English.
 
 # %%
-from parsing_core.notebook import published_runs
-
-corpora = ["khasi-news", "ltrc-telugu", "ltrc-bengali", "conll2000"]
-both = {"tagger, then BiGRU": "BiGRU 256", "joint model": "joint"}
-runs = {name: published_runs(name).select(both, ["tagged F1"]) for name in corpora}
-pandas.DataFrame({name: results.summary()["tagged F1"] for name, results in runs.items()})
+rows = {
+    "BiGRU on gold tags": ("BiGRU 256", "F1"),
+    "tagger, then BiGRU": ("BiGRU 256", "tagged F1"),
+    "joint model, from words": ("joint", "F1"),
+}
+corpora = ["ltrc-bengali", "khasi-news", "ltrc-telugu", "conll2000"]
+summaries = {name: published_runs(name).summary("F1", "tagged F1") for name in corpora}
+pandas.DataFrame(
+    {name: [cells.loc[key] for key in rows.values()] for name, cells in summaries.items()},
+    list(rows),
+)
 
 # %% [markdown]
+# Gold tags are no ceiling, because the BiGRU sees nothing but tags, and the words say more. The joint
+# model reaches the gold-tag score on every corpus but Telugu, the smallest.
+#
+# On Khasi news the tagger costs little, but trust that column least. Its chunks are model-labelled,
+# drafted by rules from the POS tags and not reviewed by a speaker. Only the test chunks were then
+# corrected, and they no longer follow slips in the gold tags. On its dev part, which is still the
+# draft, a tagger seems to cost five times as much.
+#
 # The Korean paper starts from the same complaint about taggers. Notebook 4 shows its remedy.
 #
 # ## Further reading

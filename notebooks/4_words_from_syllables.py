@@ -15,31 +15,6 @@ from parsing_core.notebook import start
 WORK = start()  # the build puts tools/first_cell.py here
 
 # %%
-# @title The marking of the exercises: run it, but reading it spoils them
-from parsing_core.notebook import check
-
-
-def check_1(answer):
-    check(answer, 128, "three parts are joined")
-
-
-def check_2(answer):
-    expected = 100 - 100 * unseen["last_two"] / unseen["word"]
-    check(answer, expected, "use `isin`, as we did for `known`", 0.5)
-
-
-def check_3(pair):
-    if pair is ...:
-        return check(..., None, "")
-    first, second = pair
-    spelt = pad([vocabularies["syllables"].ids(word) for word in pair])[None]
-    one, other = ops.convert_to_numpy(cnn(spelt))[0]
-    twins = first != second and len(first) > 0 and np.allclose(one, other, atol=1e-4)
-    known = (spelt != 1).all()  # all unknown syllables look alike, which would be too easy
-    return check(twins and known, True, "use common syllables, and the same windows of three")
-
-
-# %%
 from collections import Counter
 
 import keras
@@ -48,7 +23,7 @@ import pandas
 from keras import ops
 
 import korean_parser
-from parsing_core.notebook import assert_same
+from parsing_core.notebook import assert_same, check, checked
 from parsing_core.plots import dot_chart, heat_map
 
 corpus = korean_parser.read_splits("ud-korean-gsd")
@@ -206,8 +181,32 @@ heat_map(
 #
 # ### The whole equation
 #
-# Five tables, the CNN, and a dense layer that mixes them. `sizes` names the parts, with the number
-# of rows in each table, so leaving a name out switches that part off.
+# Eq. 7 has five tables, the CNN, and a dense layer that mixes them.
+#
+# ### Exercise 1
+#
+# Write Eq. 7. `parts` maps each name to its layer, and `ids` maps it to that layer's input. Each
+# part gives (sentences, words, features). Join them in the order of `parts` with `ops.concatenate`,
+# and apply `W_I`.
+
+
+# %% tags=["exercise"]
+def your_eq_7(parts, W_I, ids):
+    return ...
+
+
+# %% tags=["answer"]
+# @title Check Exercise 1. Our answer is folded in here, and is used until yours is right.
+def our_eq_7(parts, W_I, ids):
+    return W_I(ops.concatenate([part(ids[name]) for name, part in parts.items()], axis=-1))
+
+
+two = {"syllables": trained_cnn, "last": shipped.tables["last"]}
+eq_7 = checked(your_eq_7, our_eq_7, "join along the last axis", two, Dense(5), demo_ids)
+
+# %% [markdown]
+# In the layer, `sizes` names the parts, with the number of rows in each table, so leaving a name out
+# switches that part off.
 
 
 # %%
@@ -224,8 +223,7 @@ class WordRepresentation(keras.layers.Layer):
         self.integrate = Dense(units)  # WI
 
     def call(self, ids):
-        vectors = [part(ids[name]) for name, part in self.parts.items()]
-        return self.integrate(ops.concatenate(vectors, axis=-1))
+        return eq_7(self.parts, self.integrate, ids)
 
 
 # %%
@@ -236,27 +234,7 @@ assert_same(mine(demo_ids), shipped(demo_ids))
 
 # %% [markdown]
 # The parts are joined in another order than in the equation, which only reorders the rows of $W_I$.
-# The library's layer adds dropout, which acts in training alone.
 #
-# ### Exercise 1
-#
-# How many numbers does $W_I$ take in, if embeddings are 32 wide, the CNN has 64 filters, and of the
-# four ends only the last syllable is used?
-
-# %% tags=["exercise"]
-width = ...
-check_1(width)
-
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# width = 32 + 64 + 32  # the word, the CNN, the last syllable
-# ```
-#
-# </details>
-
-# %% [markdown]
 # ### Where the tables start
 #
 # A row of a table moves only when its string occurs. So a rare string keeps most of its random
@@ -279,16 +257,6 @@ def bernoulli_table(counts, width, random):
 train_ids, dev_ids = encode(train), encode(dev)
 counts = np.bincount(train_ids["word"].ravel())
 table = bernoulli_table(counts, 32, np.random.default_rng(0))
-
-keras.utils.set_random_seed(0)
-library = korean_parser.layers.WordRepresentation(sizes, width=32)
-library(example)
-library.initialize_by_frequency(train_ids)
-theirs = library.tables["word"].get_weights()[0]
-print(
-    f"Entries that are not zero: ours {(table != 0).mean():.1%}, the library's {(theirs != 0).mean():.1%}"
-)
-
 chosen = np.geomspace(2, len(counts) - 1, 8).astype(int)  # ids run from common to rare
 heat_map(
     table[chosen], [f"seen {n} times" for n in counts[chosen]], title="Eight rows of W0, untrained"
@@ -301,8 +269,6 @@ heat_map(
 # alone, with no sentence around it. It takes seconds, and shows what each part knows.
 
 # %%
-from parsing_core.training import WordLoss
-
 label_ids = Labels()
 label_ids.grow(Counter(train["label"]))
 known = dev["word"].isin(train["word"])
@@ -315,7 +281,8 @@ def probe(parts):
     shapes = {name: (1, None) if name == "syllables" else (1,) for name in parts}
     ids = {name: keras.Input(shape, dtype="int32", name=name) for name, shape in shapes.items()}
     model = keras.Model(ids, Dense(len(label_ids))(layer(ids)))
-    model.compile(keras.optimizers.Adam(0.003), WordLoss(), jit_compile=False)  # cross-entropy
+    loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+    model.compile(keras.optimizers.Adam(0.003), loss, jit_compile=False)
     inputs, targets = {name: train_ids[name] for name in parts}, label_ids.ids(train["label"])
     model.fit(inputs, targets[:, None], batch_size=128, epochs=2, verbose=0)
 
@@ -358,47 +325,25 @@ heat_map(unit @ unit.T, names, names, "Cosine similarity, after centring", numbe
 #
 # ### Exercise 2
 #
-# A table can only help if it has the row. For what percentage of the new dev words has training
-# seen the last two syllables? The new words are `dev[~known]`.
-
-# %% tags=["exercise"]
-covered = ...
-check_2(covered)
-
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# covered = 100 * dev[~known]["last_two"].isin(train["last_two"]).mean()
-# ```
-#
-# For the others, the last syllable and the CNN have to do the work. Try `probe(["last"])` and
-# `probe(["last_two"])` to see which is worth more on its own.
-#
-# </details>
-
-# %% [markdown]
-# ### Exercise 3
-#
 # The maximum loses something. Find two different strings to which the CNN must give the same
 # vector, whatever its weights. They need not be real words: make them of 가 and 나.
 
 # %% tags=["exercise"]
-cnn = probes["all of Eq. 7"][0].parts["syllables"]
 pair = ...  # two strings
-check_3(pair)
 
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# pair = "가가가", "가가가가"
-# ```
-#
-# Both have the windows `_가가`, `가가가` and `가가_`, and no others. The CNN sees the *set* of windows,
-# and neither their order nor their number.
-#
-# </details>
+
+# %% tags=["answer"]
+# @title Check Exercise 2. Our answer is folded in here.
+# "가가가" and "가가가가" both have the windows _가가, 가가가 and 가가_, and no others. The CNN sees the
+# set of windows, and neither their order nor their number.
+def are_twins(first, second):
+    spelt = pad([vocabularies["syllables"].ids(word) for word in (first, second)])[None]
+    one, other = vectors_of.parts["syllables"](spelt)[0]
+    return first != second and (spelt != 1).all() and np.allclose(one, other, atol=1e-4)
+
+
+assert are_twins("가가가", "가가가가")
+check(pair if pair is ... else are_twins(*pair), True, "both need the same windows of three")
 
 # %% [markdown]
 # ## The ablation
@@ -422,7 +367,8 @@ Table("Table 1", runs, TABLE_1, plotted="LAS").plot()
 # All four ends are best here too, and every row with the last syllable, `Wl`, leads every row
 # without it. But compare the two scales: the ends add 1.3 LAS here, and 26.7 there. A CNN finds most
 # endings on its own, as the probe led us to expect, and the longer it trains, the less the ends
-# add. Notebook 6 returns to that gap.
+# add: 3.9 LAS after 3 epochs of a narrow network, 1.3 after these 20, and CONV after 40. Notebook 6
+# returns to that gap.
 #
 # Notebook 5 turns these word vectors into a tree.
 #
@@ -433,4 +379,4 @@ Table("Table 1", runs, TABLE_1, plotted="LAS").plot()
 # - Na, Li, Shin and Kim (2018), *Transition-Based Korean Dependency Parsing Using Hybrid Word
 #   Representations of Syllables and Morphemes with LSTMs*: syllables beside a tagger's morphemes.
 # - Stratos (2017), *A Sub-Character Architecture for Korean Language Processing*: below the
-#   syllable, as in notebook 7.
+#   syllable, in its letters.

@@ -7,8 +7,9 @@
 # 1. **The machine**, in plain Python: a stack, its legal moves, and the moves that build a given
 #    tree.
 # 2. **The network** that chooses the moves, a layer for each equation.
-# 3. **The loop** that joins them. With the weights of a shipped model, your code parses Korean.
-# 4. **Training.**
+# 3. **The loop** that joins them.
+# 4. **Training**, of the very layers that you have read and written.
+# 5. **Its failures**: ambiguity, greed, and mistakes that lead to others.
 #
 # Every part is held to the library's own as we go. Equation numbers are those of *Deep
 # Learning-based End-to-End Dependency Parsing without POS Tagging*. The data is Universal
@@ -20,51 +21,19 @@ from parsing_core.notebook import start
 WORK = start()  # the build puts tools/first_cell.py here
 
 # %%
-# @title The marking of the exercises: run it, but reading it spoils them
-from parsing_core.notebook import check
-
-
-def check_1(answer):
-    check(answer, [3, 2, 2, 1, 1, 3], "begin with the verb; to pop a word, point at it again")
-
-
-def check_2(function):
-    trees = [[2, 0, 2], [0], [3, 3, 0], [3, 4, 0, 3], [2, 0, 4, 2, 2, 4], [3, 0, 2], [0, 1, 2, 3]]
-    expected = [False, False, False, True, True, True, False]
-    for tree, right in zip(trees, expected, strict=True):
-        if (answer := function(tree)) is ... or answer != right:
-            break
-    check(answer, right, f"for the heads {tree}, the answer is {right}")
-
-
-def check_3(function):
-    for tree in ([4, 3, 4, 0, 4], [4, 4, 4, 0, 4]):
-        logits = ops.convert_to_numpy(point(*teacher_forced(tree)))[0]
-        losses = ops.sparse_categorical_crossentropy(
-            np.array(oracle(tree)), logits, from_logits=True
-        )
-        answer, right = function(tree), -float(ops.sum(losses))
-        if answer is ... or abs(answer - right) > 0.01:
-            break
-    check(answer, right, "take log_softmax, and add up one entry from each step", 0.01)
-
-
-def teacher_forced(tree):
-    context, legal = replay(tree)
-    return decode(e, context)[0], e, legal
-
-
-# %%
 import random
 
 import keras
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas
+from IPython.display import display
 from keras import ops
 
 import korean_parser
 from korean_parser import Sentence, draw
-from parsing_core.notebook import assert_same
+from parsing_core.batching import collate, pad
+from parsing_core.notebook import assert_same, check, checked
 from parsing_core.plots import heat_map, line_chart
 
 corpus = korean_parser.read_splits("ud-korean-gsd")
@@ -115,38 +84,20 @@ class Stack:
             self.path.append(pointed)
 
 
-moves = [4, 3, 2, 2, 3, 1, 1, 5, 5, 4]
-stack, log = Stack(5), {}
-for step, pointed in enumerate(moves, 1):
-    log[step] = {
-        "stack, top last": " | ".join(names[i] for i in stack.path),
-        "points at": pointed,
-        "action": f"{'pop' if pointed == stack.top else 'push'} {names[pointed]}",
-    }
-    stack.apply(pointed)
-pandas.DataFrame(log).T
-
-# %% [markdown]
-# Each push adds one arc, drawn here in red. The parser finishes *fish*, with its child *small*,
-# before it goes back for *cat*.
-
-
-# %%
 def tree_of(forms, heads, labels=None):
-    """A sentence to draw, from {child: head} and perhaps {child: label}."""
+    """A sentence to draw or to score, from {child: head} and perhaps {child: label}."""
     tree = Sentence.from_tokens(forms)
     for child, head in heads.items():
         tree[child - 1].head, tree[child - 1].label = head, labels[child] if labels else ""
     return tree
 
 
-forms, arcs = [word.form for word in sentence], list(stack.heads.items())
-draw(
-    [tree_of(forms, dict(arcs[:count])) for count in range(1, 6)],
-    [f"step {step}: {row['action']}" for step, row in log.items() if "push" in row["action"]],
-    glosses=glosses,
-    marked=[{child} for child, _ in arcs],
-)
+stack, log = Stack(5), {}
+for step, pointed in enumerate([4, 3, 2, 2, 3, 1, 1, 5, 5, 4], 1):
+    action = f"{'pop' if pointed == stack.top else 'push'} {names[pointed]}"
+    log[step] = " | ".join(names[i] for i in stack.path), pointed, action
+    stack.apply(pointed)
+pandas.DataFrame(log, ["stack, top last", "points at", "action"]).T
 
 # %% [markdown]
 # ### The oracle
@@ -162,18 +113,11 @@ draw(
 
 # %% tags=["exercise"]
 answer = ...
-check_1(answer)
 
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# answer = [3, 2, 2, 1, 1, 3]
-# ```
-#
-# Push *reads*. Push and pop its nearer child, *letter*, and then *sibling*. Pop *reads*.
-#
-# </details>
+# %% tags=["answer"]
+# @title Check Exercise 1. Our answer is folded in here.
+# Push "reads". Push and pop its nearer child, "letter", and then "sibling". Pop "reads".
+check(answer, [3, 2, 2, 1, 1, 3], "begin with the verb; to pop a word, point at it again")
 
 # %%
 from korean_parser import transitions
@@ -221,54 +165,17 @@ def random_tree(length):
 
 random.seed(0)
 print(len({random_tree(4) for _ in range(5000)}), "different results from 5,000 random walks")
-draw(tree_of(forms, dict(enumerate(random_tree(5), 1))), ["one random walk"], glosses=glosses)
-
-# %% [markdown]
-# Even pointing at random gives a tree, if a silly one. There are $n^{n-1}$ trees over $n$ words,
-# which is 64 for four, and the walks found every one. So the mask forbids all that is not a tree,
-# and nothing that is.
-#
-# ### Crossing arcs
-#
-# That includes trees whose arcs **cross**, which are called *non-projective*. The classic
-# shift-reduce parser joins only neighbours on its stack, and cannot build them without an extra
-# kind of move. A pointer reaches any word, so it needs nothing extra:
-
-# %%
 english = "We met a student yesterday who sings".split()
-crossed = [2, 0, 4, 2, 2, 7, 4]
-stack = Stack(len(english))
-for pointed in oracle(crossed):
+stack = Stack(7)
+for pointed in oracle([2, 0, 4, 2, 2, 7, 4]):
     stack.apply(pointed)
-draw(tree_of(english, stack.heads), [f"built by {oracle(crossed)}"], marked=[{5, 7}])
+draw(tree_of(english, stack.heads), marked=[{5, 7}])
 
 # %% [markdown]
-# ### Exercise 2
-#
-# Write `has_crossing(heads)`. Two arcs cross if one of them has one end strictly inside the other,
-# and its other end strictly outside. Count the arc from ROOT too. Then find out how much of
-# `treebank` has a crossing.
-
-
-# %% tags=["exercise"]
-def has_crossing(heads):
-    return ...
-
-
-check_2(has_crossing)
-
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# def has_crossing(heads):
-#     spans = [sorted(arc) for arc in enumerate(heads, 1)]
-#     return any(a < c < b < d for a, b in spans for c, d in spans)
-# ```
-#
-# `np.mean([has_crossing(tree) for tree in treebank])` is about 0.16: one sentence in six.
-#
-# </details>
+# There are $n^{n-1}$ trees over $n$ words, which is 64 for four, and the walks found just so many.
+# So the mask forbids all that is not a tree, and nothing that is. That includes trees whose arcs
+# cross, as the red ones do, which are called **non-projective**. The classic shift-reduce parser
+# joins only neighbours on its stack, and needs an extra kind of move for them.
 
 # %% [markdown]
 # ## 2. The network
@@ -285,8 +192,8 @@ check_2(has_crossing)
 # ![The parser at step 6. The encoder's vectors for the top, grandparent and sibling feed the decoder. The pointer scores the positions that are not masked, and the winner is pushed on the stack.](figures/stack-pointer.png)
 #
 # We write each as a Keras **layer**: a class that makes its parts in `__init__` and uses them in
-# `call`. Then we lend it the weights of `paper-demo`, and require the library's numbers. Our layers
-# take one sentence at a time, so the first axis is always 1, and there is no padding to mask.
+# `call`. Then we lend it the weights of `paper-demo`, and require the library's numbers. A layer
+# takes a **batch** of sentences, in which the shorter ones are padded on the right.
 #
 # ### Word vectors (Eq. 7)
 #
@@ -335,8 +242,8 @@ class WordRepresentation(keras.layers.Layer):
 shipped = parser.model.get_layer
 
 
-def ids_of(sentence):
-    return {name: ids[None] for name, ids in parser.features.encode([sentence]).items()}
+def ids_of(sentences):
+    return collate([parser.features.encode([sentence]) for sentence in sentences])
 
 
 def lend(layer, inputs, *sources):
@@ -346,7 +253,7 @@ def lend(layer, inputs, *sources):
     return layer
 
 
-ids = ids_of(sentence)
+ids = ids_of([sentence])
 sizes = {name: len(vocabulary) for name, vocabulary in parser.features.vocabularies.items()}
 represent = lend(WordRepresentation(sizes, width=32, units=128), [ids], "word_layer")
 w = represent(ids)
@@ -362,30 +269,33 @@ assert_same(w, shipped("word_layer")(ids))
 #
 # $$e_i = \overrightarrow{\text{LSTM}}(w_1, \dots, w_i) \circ \overleftarrow{\text{LSTM}}(w_n, \dots, w_i) \qquad (3)$$
 #
-# We do that twice over. ROOT is no word, so its $e_0$ is simply a vector that is learnt.
+# We do that twice over. `real` makes the LSTMs pass over padding. ROOT is no word, so its $e_0$ is
+# simply a vector that is learnt. **Dropout** zeroes random entries, in training only, so that the
+# network cannot lean on any one of them.
 
 
 # %%
 class Encoder(keras.layers.Layer):
-    """w (1, words, features) -> e (1, 1 + words, 2 * units)"""
+    """w (sentences, words, features) -> e (sentences, 1 + words, 2 * units)"""
 
-    def __init__(self, units, depth):
+    def __init__(self, units):
         super().__init__()
         self.root = self.add_weight((2 * units,), "random_normal")
-        self.levels = [
-            [LSTM(units, return_sequences=True, go_backwards=back) for back in (False, True)]
-            for _ in range(depth)
-        ]
+        self.lstms = [LSTM(units, return_sequences=True, go_backwards=i % 2) for i in range(4)]
+        self.dropout = keras.layers.Dropout(0.3)
+        for lstm in self.lstms:
+            lstm.supports_masking = True  # it does, but Keras 3.16 warns unless it is told
 
-    def call(self, w):
-        for rightwards, leftwards in self.levels:
-            last_word_first = leftwards(w)
-            w = ops.concatenate([rightwards(w), ops.flip(last_word_first, axis=1)], axis=-1)
-        return ops.concatenate([ops.reshape(self.root, (1, 1, -1)), w], axis=1)
+    def call(self, w, real, training=False):
+        for rightwards, leftwards in (self.lstms[:2], self.lstms[2:]):
+            w = self.dropout(w, training=training)
+            last_word_first = leftwards(w, mask=real)
+            w = ops.concatenate([rightwards(w, mask=real), ops.flip(last_word_first, 1)], axis=-1)
+        return ops.concatenate([ops.zeros_like(w[:, :1]) + self.root, w], axis=1)
 
 
-encode = lend(Encoder(units=64, depth=2), [w], "root", "encoder")
-e = encode(w)
+encode = lend(Encoder(units=64), [w, ids["word"] > 0], "root", "encoder")
+e = encode(w, ids["word"] > 0)
 assert_same(e, shipped("root")(shipped("encoder")(w)))
 
 # %% [markdown]
@@ -410,37 +320,55 @@ def context(stack):
 
 
 def replay(heads):
-    """Every step's context (1, steps, 3) and mask (1, steps, 1 + words)."""
+    """Every step's context (steps, 3), mask (steps, 1 + words) and move (steps,)."""
     stack, contexts, masks = Stack(len(heads)), [], []
     for pointed in oracle(heads):
         contexts.append(context(stack))
         masks.append(allowed(stack))
         stack.apply(pointed)
-    return np.array([contexts], "int32"), np.array([masks])
+    return np.array(contexts), np.array(masks), np.array(oracle(heads))
 
 
-for gold in corpus.train[:200]:
-    contexts, masks = replay([word.head for word in gold])
-    theirs, _ = parser.decoder.example(gold, {})
-    assert (contexts == theirs["context"]).all() and (masks == theirs["allowed"]).all()
-
-contexts, masks = replay(heads)
+contexts, masks, moves = (array[None] for array in replay(heads))  # a batch of one
 frame = pandas.DataFrame(contexts[0], range(1, 11), ["top", "grandparent", "sibling"])
 frame.map(lambda i: names[i] if i >= 0 else "")
+
+# %% [markdown]
+# ### Exercise 2
+#
+# Write Eq. 4. `e` is (sentences, positions, features), and `contexts` is (sentences, steps, 3).
+# Return `lstm(..., initial_state=state)`, whose input is (sentences, steps, features). A row of
+# `ops.one_hot` times `e` picks out one position, and the row for -1 is all zeros. In training the
+# number of positions is not known beforehand, so ask `ops.shape(e)` for it.
+
+
+# %% tags=["exercise"]
+def your_eq_4(lstm, e, contexts, state):
+    return ...
+
+
+# %% tags=["answer"]
+# @title Check Exercise 2. Our answer is folded in here, and is used until yours is right.
+def our_eq_4(lstm, e, contexts, state):
+    one_hot = ops.one_hot(contexts, ops.shape(e)[1])  # (sentences, steps, 3, positions)
+    return lstm(ops.sum(one_hot, axis=2) @ e, initial_state=state)
+
+
+lstm = LSTM(4, return_sequences=True, return_state=True)
+example = lstm, ops.concatenate([e, -e]), contexts.repeat(2, axis=0), [ops.ones((2, 4))] * 2
+eq_4 = checked(your_eq_4, our_eq_4, "add three vectors for each sentence and step", *example)
 
 
 # %%
 class Decoder(keras.layers.Layer):
-    """e (1, positions, features), contexts (1, steps, 3) -> d (1, steps, units), the last state"""
+    """e and contexts -> d (sentences, steps, units), and the state after the last step"""
 
     def __init__(self, units):
         super().__init__()
         self.lstm = LSTM(units, return_sequences=True, return_state=True)
 
     def call(self, e, contexts, state=None):
-        # A one-hot row times e picks out one position. For -1, the row is all zeros.
-        three_hot = ops.sum(ops.one_hot(contexts, e.shape[1]), axis=2)  # (1, steps, positions)
-        d, output, cell = self.lstm(three_hot @ e, initial_state=state)
+        d, output, cell = eq_4(self.lstm, e, contexts, state)
         return d, [output, cell]
 
 
@@ -458,21 +386,42 @@ assert_same(d, shipped("decoder")(e, contexts)[0])
 # $$\text{softmax}\left(\frac{Q K^\top}{\sqrt{d_K}}\right) V \qquad (6)$$
 #
 # A sum of $d_K$ random products grows as $\sqrt{d_K}$, so the division keeps the softmax from
-# starting out nearly one-hot. A masked position gets a huge negative score, and so a probability of
-# zero. The values $V$ are the keys again. Attention is **multi-head**: the vectors are cut into
-# four slices, and each slice attends on its own. These heads have nothing to do with a word's head.
+# starting out nearly one-hot.
+#
+# ### Exercise 3
+#
+# Write Eq. 6. `Q` is (sentences, steps, $d_K$), and `K` and `V` have a row for each position. Where
+# `masks`, (sentences, steps, positions), is false, give the softmax a score of -10,000. `@`,
+# `ops.swapaxes`, `ops.where` and `ops.softmax` are all that you need.
+
+
+# %% tags=["exercise"]
+def your_eq_6(Q, K, V, masks):
+    return ...
+
+
+# %% tags=["answer"]
+# @title Check Exercise 3. Our answer is folded in here, and is used until yours is right.
+def our_eq_6(Q, K, V, masks):
+    scores = Q @ ops.swapaxes(K, 1, 2) / K.shape[-1] ** 0.5
+    return ops.softmax(ops.where(masks, scores, -1e4)) @ V
+
+
+example = 3 * d[..., :9], 3 * e[..., :9], e, masks
+eq_6 = checked(
+    your_eq_6, our_eq_6, "scale by the width of K, and mask before the softmax", *example
+)
+
+# %% [markdown]
+# In the paper, the values $V$ are the keys again. Its attention is **multi-head**: the vectors are
+# cut into four slices, and each slice attends on its own. These heads have nothing to do with a
+# word's head.
 #
 # Eq. 6 ends in a vector, but a pointer must name a word, and the paper does not say how. In our
 # reading, the four results refine the query, which then scores the keys once more.
 
 
 # %%
-def match(queries, keys, masks):
-    """QKᵀ / √dK, shaped (1, steps, positions)"""
-    scores = queries @ ops.swapaxes(keys, 1, 2) / keys.shape[-1] ** 0.5
-    return ops.where(masks, scores, -1e4)
-
-
 class Pointer(keras.layers.Layer):
     """d, e and the masks -> a score for each position at each step"""
 
@@ -481,27 +430,33 @@ class Pointer(keras.layers.Layer):
         self.query, self.key = Dense(units, "elu"), Dense(units, "elu")
         self.join_heads = Dense(units)
 
+    def slices(self, queries, keys):
+        return zip(ops.split(queries, 4, axis=-1), ops.split(keys, 4, axis=-1), strict=True)
+
     def call(self, d, e, masks):
         queries, keys = self.query(d), self.key(e)
-        slices = zip(ops.split(queries, 4, axis=-1), ops.split(keys, 4, axis=-1), strict=True)
-        attended = [ops.softmax(match(q, k, masks)) @ k for q, k in slices]  # Eq. 6
+        attended = [eq_6(Q, K, K, masks) for Q, K in self.slices(queries, keys)]
         refined = queries + self.join_heads(ops.concatenate(attended, axis=-1))
-        return match(refined, keys, masks)
-
-
-def plot_pointer(scores, title):
-    rows = [f"{step}. top: {names[top]}" for step, top in enumerate(contexts[0, :, 0], 1)]
-    probabilities = ops.convert_to_numpy(ops.softmax(scores))[0]
-    return heat_map(probabilities, rows, names, title, column_title="pointed at", numbers=".2f")
+        return ops.where(masks, refined @ ops.swapaxes(keys, 1, 2) / keys.shape[-1] ** 0.5, -1e4)
 
 
 point = lend(Pointer(units=128), [d, e, masks], "attention")
 scores = point(d, e, masks)
 assert_same(scores, shipped("attention")(d, e, masks))
-plot_pointer(scores, "The pointer at each step")
+
+steps = [f"{step}. top: {names[top]}" for step, top in enumerate(contexts[0, :, 0], 1)]
+_, panels = plt.subplots(1, 4, figsize=(10, 3.8), sharey=True, layout="constrained")
+for number, (Q, K) in enumerate(point.slices(point.query(d), point.key(e))):
+    weights = eq_6(Q, K, ops.eye(len(names)), masks)  # with V = I, Eq. 6 gives its weights
+    panels[number].imshow(weights[0], "Blues", vmin=0, vmax=1, aspect="auto")
+    panels[number].set(title=f"Head {number + 1}", yticks=range(10), yticklabels=steps)
+    panels[number].set_xticks(range(len(names)), names, rotation=90)
+display(heat_map(ops.softmax(scores)[0], steps, names, "The pointer", numbers=".2f"))
 
 # %% [markdown]
-# A row whose dark cell is its own top word is a pop.
+# On so easy a sentence the pointer is sure at every step. A row whose dark cell is its own top word
+# is a pop. The heads need not agree with it, or with each other: they only gather what the last
+# comparison uses.
 #
 # ### The labels
 #
@@ -512,7 +467,7 @@ plot_pointer(scores, "The pointer at each step")
 
 # %%
 class Labeller(keras.layers.Layer):
-    """d, e and the positions pointed at (1, steps) -> a score for each label at each step"""
+    """d, e and the positions pointed at (sentences, steps) -> a score for each label at each step"""
 
     def __init__(self, labels, units):
         super().__init__()
@@ -520,189 +475,208 @@ class Labeller(keras.layers.Layer):
         self.classify = Dense(labels)
 
     def call(self, d, e, pointed):
-        head, child = self.head(d), self.child(ops.one_hot(pointed, e.shape[1]) @ e)
+        head, child = self.head(d), self.child(ops.one_hot(pointed, ops.shape(e)[1]) @ e)
         return self.classify(ops.concatenate([head, child, head * child], axis=-1))
 
 
 label_names = parser.scheme.labels.items
-gold_moves = np.array([oracle(heads)], "int32")
-label = lend(Labeller(len(label_names), units=64), [d, e, gold_moves], "labeller")
-assert_same(label(d, e, gold_moves), shipped("labeller")(d, e, gold_moves, scores))
+label = lend(Labeller(len(label_names), units=64), [d, e, moves], "labeller")
+assert_same(label(d, e, moves), shipped("labeller")(d, e, moves, scores))
 
 # %% [markdown]
 # ## 3. The loop
 #
-# So far the oracle has made the moves. For a new sentence there is no oracle, and far too many
-# trees to try. So the parser is **greedy**: it takes the likeliest move, updates the stack, and
-# never looks back. Only one candidate tree is ever built.
+# An ordinary `keras.Model` holds the five layers. Its `call` is for training, where the right
+# moves are known, and so is the stack at every step. So it scores all the steps at once, which is
+# called **teacher forcing**.
+#
+# A new sentence has no oracle, and far too many trees to try. So `parse` is **greedy**: it takes
+# the likeliest move, updates the stack, and never looks back. All its sentences step together.
 
 
 # %%
-def parse(sentence):
-    e = encode(represent(ids_of(sentence)))  # Eqs. 7 and 3, once
-    stack, state, labels = Stack(len(sentence)), None, {}
-    for _ in range(2 * len(sentence)):
-        d, state = decode(e, np.array([[context(stack)]]), state=state)  # Eq. 4, one step
-        scores = point(d, e, np.array([[allowed(stack)]]))  # Eq. 6
-        pointed = int(ops.argmax(scores[0, 0]))
-        if stack.top == 0:
-            labels[pointed] = "root"
-        elif pointed != stack.top:
-            votes = ops.convert_to_numpy(label(d, e, np.array([[pointed]])))[0, 0]
-            labels[pointed] = pandas.Series(votes, label_names).drop("root").idxmax()
-        stack.apply(pointed)  # Eq. 5
-    return tree_of([word.form for word in sentence], stack.heads, labels)
+class Network(keras.Model):
+    def __init__(self):
+        super().__init__()
+        self.represent = WordRepresentation(sizes, width=32, units=128)
+        self.encode, self.decode, self.point = Encoder(64), Decoder(128), Pointer(128)
+        self.label = Labeller(len(label_names), units=64)
+        self.dropout = keras.layers.Dropout(0.3)
+
+    def call(self, x, training=False):
+        e = self.encode(self.represent(x), x["word"] > 0, training=training)  # Eqs. 7 and 3
+        e = self.dropout(e, training=training)
+        d, _ = self.decode(e, x["contexts"])  # Eq. 4
+        return self.point(d, e, x["masks"]), self.label(d, e, x["moves"])  # Eq. 6
 
 
-for gold in [sentence, *corpus.dev[:8]]:
-    ours, theirs = parse(gold), parser.parse_tokens([word.form for word in gold])
+def parse(network, sentences):
+    ids, state = ids_of(sentences), None
+    e = network.encode(network.represent(ids), ids["word"] > 0)  # once
+    stacks, labels = [Stack(len(s)) for s in sentences], [{} for _ in sentences]
+    not_root = np.where(np.array(label_names) == "root", -1e4, 0)
+    while any(len(stack.heads) < stack.length for stack in stacks):  # then only pops are left
+        d, state = network.decode(e, np.array([[context(s)] for s in stacks]), state=state)
+        scores = network.point(d, e, pad([np.array([allowed(s)]) for s in stacks]))
+        best = np.argmax(scores, axis=-1)  # (sentences, 1 step)
+        votes = np.argmax(np.array(network.label(d, e, best)) + not_root, axis=-1)
+        for stack, found, [pointed], [vote] in zip(stacks, labels, best, votes, strict=True):
+            if len(stack.heads) < stack.length:
+                found.setdefault(pointed, label_names[vote] if stack.top else "root")
+                stack.apply(int(pointed))  # Eq. 5
+    rows = zip(sentences, stacks, labels, strict=True)
+    return [tree_of([word.form for word in s], stack.heads, found) for s, stack, found in rows]
+
+
+borrowed = Network()
+borrowed.represent, borrowed.encode, borrowed.decode = represent, encode, decode
+borrowed.point, borrowed.label = point, label
+for ours in parse(borrowed, corpus.dev[:8]):
+    theirs = parser.parse_tokens([word.form for word in ours])
     assert [(w.head, w.label) for w in ours] == [(w.head, w.label) for w in theirs]
-print("The library's trees, for our sentence and for eight from the treebank.")
-
-# "My younger sibling met a friend at school."
-new = {
-    "내": "my",
-    "동생이": "sibling-SUBJ",
-    "학교에서": "school-at",
-    "친구를": "friend-OBJ",
-    "만났다": "met",
-}
-draw(parse(Sentence.from_tokens([*new, "."])), glosses=new)
-
-# %% [markdown]
-# That tree came from your stack, your layers and your loop. The library only looked up the ids and
-# lent the weights. Its own loop does the same for many sentences at once, and
-# `parser.trace(sentence)` lists its steps.
-#
-# ### Exercise 3
-#
-# Compute Eq. 2 for any tree over our first sentence: the sum, over its steps, of the log of the
-# probability of the oracle's move. Use `replay`, `decode`, `point`, and the `e` that we have. Then
-# compare the right tree with `[4, 4, 4, 0, 4]`, in which *small* hangs on *ate*.
-
-
-# %% tags=["exercise"]
-def log_probability(heads):
-    return ...
-
-
-check_3(log_probability)
-
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# def log_probability(heads):
-#     contexts, masks = replay(heads)
-#     d, _ = decode(e, contexts)
-#     logs = ops.log_softmax(point(d, e, masks))[0]
-#     return sum(float(logs[step, pointed]) for step, pointed in enumerate(oracle(heads)))
-# ```
-#
-# Minus this number, for the treebank's tree, is the loss that we are about to train on.
-#
-# </details>
+print("With the library's weights, our loop gives the library's trees for eight dev sentences.")
 
 # %% [markdown]
 # ## 4. Training
 #
-# In training the right moves are known, and so is the stack at every step. So there is no loop:
-# `replay` prepares all the steps, and the network scores them in one call. This is **teacher
-# forcing**. The loss is the cross-entropy with the oracle's moves, plus that with the labels at the
-# pushes.
-#
-# Here are our classes again, small and untrained, joined into one model with an equation to a line.
+# Now we start from random weights. The loss is the cross-entropy with the oracle's moves, plus that
+# with the labels at the pushes. A target of -1 marks padding or a pop, and is left out. The
+# optimiser, Muon, is a relative of Adam that needs fewer steps.
+
 
 # %%
-x = {**ids, "contexts": contexts, "masks": masks, "moves": gold_moves}
-given = {
-    name: keras.Input(batch_shape=a.shape, dtype=a.dtype.name, name=name) for name, a in x.items()
-}
+def batch_of(sentences):
+    contexts, masks, moves = zip(*(replay([w.head for w in s]) for s in sentences), strict=True)
+    contexts, masks, moves = pad(contexts, -1), pad(masks), pad(moves, -1)
+    of_words = pad([np.array([0, *(label_names.index(w.label) for w in s)]) for s in sentences])
+    labels = np.where(moves == contexts[..., 0], -1, np.take_along_axis(of_words, moves, axis=1))
+    x = {**ids_of(sentences), "contexts": contexts, "masks": masks, "moves": moves}
+    return x, (moves, labels)
+
+
+def endless(batches):
+    yield from (batches[0], batches[-1])  # from these two, Keras learns which axes vary
+    while True:
+        yield from random.sample(batches, len(batches))
+
+
+train = sorted(corpus.train, key=len)  # so that a batch has little padding
+batches = [batch_of(train[start : start + 48]) for start in range(0, len(train), 48)]
+EPOCHS, curve = 8, {}
+
+
+def score_dev(epoch, logs):
+    curve[epoch + 1] = korean_parser.score(corpus.dev[::8], parse(yours, corpus.dev[::8])).las
+    print(f"epoch {epoch + 1}: loss {logs['loss']:.2f}, dev LAS {curve[epoch + 1]:.1f}")
+
 
 keras.utils.set_random_seed(0)
-words = WordRepresentation(sizes, width=16, units=32)({name: given[name] for name in ids})  # Eq. 7
-encoded = Encoder(units=16, depth=1)(words)  # Eq. 3
-decoded, _ = Decoder(units=32)(encoded, given["contexts"])  # Eq. 4
-outputs = {
-    "pointer": Pointer(units=32)(decoded, encoded, given["masks"]),  # Eq. 6
-    "labels": Labeller(len(label_names), units=16)(decoded, encoded, given["moves"]),
-}
-toy = keras.Model(given, outputs)
-plot_pointer(toy(x)["pointer"], "Before training")
+yours = Network()
+rate = keras.optimizers.schedules.PolynomialDecay(0.016, EPOCHS * len(batches), 0.0)
+muon = keras.optimizers.Muon(rate, momentum=0.9, ns_steps=3, weight_decay=0.2, adam_lr_ratio=0.7)
+loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True, ignore_class=-1)
+yours.compile(muon, [loss, loss], jit_compile=False)
+watch = {"callbacks": [keras.callbacks.LambdaCallback(on_epoch_end=score_dev)], "verbose": 0}
+_ = yours.fit(endless(batches), epochs=EPOCHS, steps_per_epoch=len(batches), shuffle=False, **watch)
 
 # %% [markdown]
-# Untrained, the pointer is spread evenly over whatever is allowed, so this is also a picture of the
-# mask. A sound network should be able to learn one sentence by heart, which is a good first test of
-# any model:
+# **LAS** is the percentage of words with the right head and label. Here is the library's `train`,
+# with the same sizes, sentences and epochs:
 
 # %%
-from parsing_core.training import WordLoss  # cross-entropy that skips targets of -1
-
-pushes = gold_moves != contexts[..., 0]
-arc_labels = np.array([label_names.index(word.label) for word in sentence])
-y = {"pointer": gold_moves, "labels": np.where(pushes, arc_labels[gold_moves - 1], -1)}
-
-toy.compile(keras.optimizers.Adam(0.02), {name: WordLoss() for name in y}, jit_compile=False)
-toy.fit(x, y, epochs=150, verbose=0)
-plot_pointer(toy(x)["pointer"], "After learning this one sentence")
-
-# %% [markdown]
-# ### A whole treebank
-#
-# `train` does the same with padded batches and dropout, and keeps the epoch that parses the dev
-# sentences best. If you stop the cell and run it again, it goes on from its last epoch. Colab wipes
-# its disk when a runtime ends, so to resume after that, set `DRIVE_FOLDER` in the first cell before
-# you begin.
-
-# %%
-dev = corpus.dev[::3]
-mine = korean_parser.train(
-    corpus.train, dev, preset=parser.settings, epochs=8, out=WORK / "stack-pointer"
+library = korean_parser.train(
+    train, corpus.dev, preset=parser.settings, epochs=EPOCHS, progress=False
 )
-
-# %%
-history = pandas.DataFrame(mine.history).rename(index=lambda epoch: epoch + 1)
-line_chart(history["dev_score"].rename_axis("epoch"), "Dev words with the right head and label, %")
+parsed = parse(yours, corpus.dev)
+print(f"Yours, by your loop: {korean_parser.score(corpus.dev, parsed).las:.1f} LAS on all of dev")
+print(f"The library's:       {korean_parser.evaluate(corpus.dev, library).las:.1f}")
+line_chart(pandas.Series(curve).rename_axis("epoch"), "Your LAS on an eighth of the dev sentences")
 
 # %% [markdown]
-# **UAS** is the percentage of words with the right head, and **LAS** with the right label too. The
-# shipped model is the same network after 32 epochs. Both find long arcs harder than short ones:
+# ## 5. Where it fails
+#
+# ### Two readings
+#
+# In "I met the pretty friend's sibling", is the friend pretty, or the sibling? The Korean is as
+# ambiguous as the English. `trace` shows the shipped model's steps: move the slider, or scroll
+# sideways. At step 4, the pointer hesitates. Pushing *pretty* gives it to the friend, and popping
+# leaves it for the sibling.
 
 # %%
-models = {"yours": mine, "shipped": parser}
-results = {name: korean_parser.evaluate(dev, model) for name, model in models.items()}
-for name, result in results.items():
-    print(f"{name:8} UAS {result.uas:.1f}  LAS {result.las:.1f}")
-
-by_length = {
-    name: {length: matches.f1 for length, matches in result.uas_by_length.items()}
-    for name, result in results.items()
-}
-frame = pandas.DataFrame(by_length).drop("root").rename_axis("words from head to child")
-line_chart(frame, "F1 of heads")
+glosses = {"예쁜": "pretty", "친구의": "friend's", "동생을": "sibling-OBJ", "만났다": "met"}
+parser.trace("예쁜 친구의 동생을 만났다.", glosses)
 
 # %% [markdown]
 # ### What greed costs
 #
-# Teacher forcing shows the network only right stacks. In use it meets its own mistakes, and a
-# greedy parser cannot take one back: a wrong first move fixes the wrong root. **Beam search** keeps
-# the few best sequences of moves at each step, by the score of Exercise 3, and chooses among them
-# at the end. The paper keeps one, for speed. Here is what more would buy:
+# This review says "I saw a comment saying that it is tasty, and ordered". The first word belongs to
+# *comment*. But at step 3 the pointer slightly prefers to pop *comment*, and a greedy parser cannot
+# take a move back. It must then hang *tasty* somewhere else. (The treebank makes the first of two
+# joined verbs the root.)
 
 # %%
-beams = {width: korean_parser.load("paper-demo", beam=width) for width in (1, 4, 8)}
-las = {width: korean_parser.evaluate(dev, model).las for width, model in beams.items()}
-pandas.DataFrame({"dev LAS": las}).rename_axis("candidates kept").round(1)
+glosses = {
+    "맛있다는": "tasty-saying",
+    "댓글": "comment",
+    "보고": "saw-and",
+    "주문했는데요": "ordered",
+}
+parser.trace(Sentence.from_tokens([*glosses]), glosses)
 
 # %% [markdown]
-# About a point, for several times the work.
+# **Beam search** keeps the few likeliest sequences of moves, by Eq. 2's product, and chooses among
+# them at the end. So the later doubt can overturn the earlier choice. The paper keeps one
+# candidate, for speed.
+
+# %%
+beams = {width: korean_parser.load("paper-demo", beam=width) for width in (1, 4)}
+las = {width: korean_parser.evaluate(corpus.dev, model).las for width, model in beams.items()}
+titles = [f"A beam of {width}, which scores {las[width]:.1f} LAS on dev" for width in beams]
+draw([model.parse_tokens([*glosses]) for model in beams.values()], titles, glosses=glosses)
+
+# %% [markdown]
+# ### Exercise 4
+#
+# Does one mistake lead to another? `gold` and `found` are lists of trees, each a list of heads.
+# Leave out the roots, and sort the other words into two groups: those whose gold head was itself
+# attached rightly, and those whose gold head was not. Return the percentage of right heads in each.
+
+# %% tags=["exercise"]
+gold = [[word.head for word in tree] for tree in corpus.dev]
+found = [[word.head for word in tree] for tree in parsed]
+
+
+def your_analysis(gold, found):
+    return ...
+
+
+# %% tags=["answer"]
+# @title Check Exercise 4. Our answer is folded in here, and is used until yours is right.
+def our_analysis(gold, found):
+    groups = {True: [], False: []}
+    for right, guessed in zip(gold, found, strict=True):
+        for head, guess in zip(right, guessed, strict=True):
+            if head != 0:
+                groups[guessed[head - 1] == right[head - 1]].append(guess == head)
+    return 100 * np.mean(groups[True]), 100 * np.mean(groups[False])
+
+
+analysis = checked(your_analysis, our_analysis, "word i's head is at index i - 1", gold, found)
+print(
+    "Under a right head, {:.0f}% are right. Under a wrong one, {:.0f}%.".format(
+        *analysis(gold, found)
+    )
+)
+
+# %% [markdown]
+# Mistakes come together. Some of that is the top-down order, and some is just hard sentences.
 #
 # The project's default parser, `best`, drops the stack: every word points at its own head, all in
 # one pass, as notebook 1 showed. It needs a separate algorithm to make sure of a tree, but it has
 # no loop over steps, which makes it faster.
 #
-# In the assignment `stack_pointer.ipynb`, you write a parser that works in batches, with another
-# pointer, and train it yourself.
+# In the assignment `stack_pointer.ipynb`, you write a parser with another oracle, another
+# pointer and a beam.
 #
 # ## Further reading
 #

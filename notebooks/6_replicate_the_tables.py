@@ -14,37 +14,16 @@ from parsing_core.notebook import start
 WORK = start()  # the build puts tools/first_cell.py here
 
 # %%
-# @title The marking of the exercises: run it, but reading it spoils them
-from parsing_core.notebook import check
-
-
-def check_1(answer):
-    check(
-        answer,
-        bengali.spread.loc["BiGRU 256", "F1"],
-        "NumPy divides by n unless told otherwise",
-        0.005,
-    )
-
-
-def check_2(answer):
-    las = gsd.mean["LAS"]
-    expected = 100 + 100 * (las["W1 W2 Wl-1 Wl"] - las["kkma"]) / (las["kkma"] - las["baseline"])
-    check(answer, expected, "divide one gain over the baseline by the other, in percent", 0.5)
-
-
-# %%
 from dataclasses import replace
 
 import keras
-import numpy as np
 import pandas
 from IPython.display import display
 from keras import ops
 
 import khasi_chunker
 import korean_parser
-from parsing_core.notebook import published_runs
+from parsing_core.notebook import check, published_runs
 from parsing_core.plots import dot_chart
 
 # If you hold Tham's corpus or Sejong, name its file or folder here, and set QUICK to False.
@@ -65,77 +44,70 @@ tham
 
 # %% [markdown]
 # Read the last table first. Looking ahead matters, as in the paper, but the BiGRU only ties the
-# HMM. And as notebook 2 suspected, a network gains nothing that we can measure from `POS.CHUNK`.
-# Mind that rules drafted these chunks from the POS tags, which makes them easy for any model that
-# reads those tags.
-#
-# The folder now holds all this as `report.md`, with a CSV file and a plot for each table.
+# HMM. Mind that rules drafted these chunks from the POS tags, which makes them easy for any model
+# that reads those tags. The folder now holds all this as `report.md`, with a CSV file and a plot for
+# each table.
 #
 # ## Is a difference real?
 #
-# Chance enters twice. First, other test sentences would give another score. The verdicts above
-# allow for that, from how much the difference varies from sentence to sentence.
+# Chance enters twice. Other test sentences would give other scores, and so would another **seed**,
+# from which training draws its random weights. A difference between two rows is uncertain by its
+# **standard error**, which adds up both:
 #
-# Second, training starts from random weights, so two runs of one row differ, which one seed cannot
-# show. From $n$ seeds with scores $x_i$, we get a mean $\bar x$ and a standard deviation $s$:
+# $$\text{SE} = \sqrt{\text{SE}_\text{sentences}^2 + \frac{s_a^2}{n} + \frac{s_b^2}{n}}$$
 #
-# $$s = \sqrt{\frac{1}{n - 1} \sum_i (x_i - \bar x)^2}$$
+# The first term comes from how the difference varies from sentence to sentence. $s_a$ and $s_b$ are
+# the rows' standard deviations over $n$ seeds, which a single seed cannot show. Every verdict here
+# follows one rule: **a difference under two standard errors is within chance.**
 #
-# The difference between two rows' means is then uncertain by about
+# ### A row of your own
 #
-# $$\text{SE} = \sqrt{\frac{s_a^2}{n} + \frac{s_b^2}{n}}$$
+# `compare` is the loop behind the tables. A row is a name with the arguments for `train`, and can
+# hold a Keras layer of yours. Does chunking need a recurrent network at all? A convolution sees only
+# a window of tags, here two on each side. We try it on Bengali, whose chunks people made.
 #
-# This is its **standard error**. Given `seeds=3`, `replicate` counts both kinds of chance, and asks
-# for two standard errors. Here we work out the seeds' part by hand. As it is only a part, and rests
-# on three runs, we ask for three.
-#
-# Our longer runs come with the project. We test three claims: a BiGRU beats the HMM, a one-way GRU
-# loses to it, and 256 units beat 128. Here is Bengali, which has tags of the same family as
-# Khasi's, and chunks that people labelled:
-
-# %%
-from khasi_chunker.published import GRU_ROWS
-
-bengali = published_runs("ltrc-bengali")
-rows = ["HMM", *GRU_ROWS]
-dot_chart(bengali.mean.loc[rows, ["F1"]], bengali.spread)
+# $$h_t = \text{ReLU}\big(W [x_{t-2}, \dots, x_{t+2}] + b\big)$$
 
 
 # %%
-def difference(results, a, b, measure):
-    """Row a minus row b, and the standard error of that."""
-    mean, spread = results.mean[measure], results.spread[measure].fillna(0)
-    return mean[a] - mean[b], np.sqrt((spread[a] ** 2 + spread[b] ** 2) / 3)
+@keras.saving.register_keras_serializable(package="notebook")
+class Window(keras.layers.Layer):
+    def build(self, shape):
+        self.convolution = keras.layers.Conv1D(128, 5, padding="same", activation="relu")
+        self.convolution.build(shape)
+        self.supports_masking = True
+
+    def call(self, tags, mask):
+        return self.convolution(tags * ops.cast(mask, tags.dtype)[..., None])  # blank the padding
 
 
-claims = [("BiGRU 256", "HMM"), ("GRU 256", "HMM"), ("BiGRU 256", "BiGRU 128")]
-pandas.DataFrame(
-    [difference(bengali, a, b, "F1") for a, b in claims],
-    [f"{a} against {b}" for a, b in claims],
-    ["difference in F1", "standard error"],
-).round(2)
+bengali = khasi_chunker.read_splits("ltrc-bengali", np_vp=True).sample(2000, 600)
+rows = {"BiGRU 64": khasi_chunker.published.GRU_ROWS["BiGRU 64"]}
+rows["window of 5"] = {"preset": "paper", "encoder": Window}
+mine = khasi_chunker.compare(rows, bengali, seeds=3, epochs=4, progress=False)
+lead, error = mine.difference({("BiGRU 64", "F1"): 1, ("window of 5", "F1"): -1})
+print(f"The BiGRU leads by {lead:.2f} F1, with a standard error of {error:.2f}.")
+mine.plot("F1", "dev score", "training s")
 
 # %% [markdown]
-# Here the first two claims hold, and the step from 128 units to 256 is too small to tell from
-# chance. Try `conll2000` in place of Bengali: the first claim does not hold there.
+# WINDOW
+#
+# Choose among rows of your own by `dev score`, which is F1 on the dev part. If you choose by the test
+# score, it no longer tells you how the winner will do on new text.
 #
 # ### Exercise 1
 #
-# `bengali.runs` has a line for each run. Compute $s$ for the F1 of the row `BiGRU 256`, with NumPy.
+# More seeds shrink only the last two terms. What would `error` be with endless seeds?
+# `mine.spread["F1"]` has $s_a$ and $s_b$.
 
 # %% tags=["exercise"]
-f1 = bengali.runs.query("row == 'BiGRU 256'")["F1"].to_numpy()
-s = ...
-check_1(s)
+with_endless_seeds = ...
 
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# s = np.std(f1, ddof=1)
-# ```
-#
-# </details>
+# %% tags=["answer"]
+# @title Check Exercise 1. Our answer is folded in here.
+# That is the sentences' term, which only a larger test set can shrink.
+of_seeds = (mine.spread["F1"].fillna(0) ** 2).sum() / 3
+check(with_endless_seeds, (error**2 - of_seeds) ** 0.5, "subtract before you take the root", 0.01)
 
 # %% [markdown]
 # ## The Korean tables
@@ -151,17 +123,44 @@ jeon = korean_parser.replicate(treebank, out=WORK / "jeon", quick=QUICK, progres
 display(jeon, jeon.tables[1].plot())
 
 # %% [markdown]
-# The large effects show even at this size. The syllable ends help, the last ones more than the
-# first, and a tagger costs time and memory. The order of the best few rows is not settled by one
-# short run. The paper's main claim fails here, as the tagger keeps a clear lead. We come back to
-# that below.
+# The large effects show even at this size. The syllable ends help, and a tagger costs time and
+# memory. The paper's main claim fails here, as the tagger keeps a clear lead.
 #
+# ### What longer training changes
+#
+# A short run favours the rows that learn fast. Here are our runs of the full network, for 20 epochs
+# and with three seeds. They include the paper's own tagger, KKMA, which needs Java.
+
+# %%
+gsd = published_runs("ud-korean-gsd")
+rows = {"no POS": "baseline", "end to end": "W1 W2 Wl-1 Wl", "KKMA": "kkma", "Kiwi": "kiwi"}
+gsd.select(rows, ["UAS", "LAS"])
+
+# %% [markdown]
+# Two thirds of the quick run's gain from the ends is gone: they add 1.3 LAS, and CONV after 40 epochs.
+#
+# The paper's claim is that a tagger leads by under 2 LAS. For these runs, `replicate` put KKMA's lead
+# at 0.67, with a standard error of 0.34, so against that tagger the claim holds. Kiwi leads by 2.21,
+# with an error of 0.38, which is within chance of 2. So it depends on the tagger.
+#
+# ### Exercise 2
+#
+# In the paper, the ends recover 94% of the LAS that KKMA adds to the baseline. What percentage do
+# they recover here? `gsd.mean["LAS"]` has the rows `baseline`, `kkma` and `W1 W2 Wl-1 Wl`.
+
+# %% tags=["exercise"]
+recovered = ...
+
+# %% tags=["answer"]
+# @title Check Exercise 2. Our answer is folded in here.
+gain = gsd.mean["LAS"] - gsd.mean.loc["baseline", "LAS"]
+check(recovered, 100 * gain["W1 W2 Wl-1 Wl"] / gain["kkma"], "divide one gain by the other", 0.5)
+
+# %% [markdown]
 # ### Why is the paper's gain so much larger?
 #
-# Its syllable ends add 26.7 LAS. Ours add a fraction of that, because our baseline's CNN finds most
-# endings alone, as notebook 4's probe showed. What if a baseline's CNN had learnt nothing? We can
-# switch it off. `compare` is the loop behind the tables, and a row is a name with the arguments for
-# `train`.
+# Its syllable ends add 26.7 LAS. Our baseline's CNN finds most endings alone, as notebook 4's probe
+# showed. What if a baseline's CNN had learnt nothing? We can switch it off.
 
 # %%
 preset, sample = korean_parser.PAPER, treebank
@@ -179,85 +178,44 @@ dot_chart(pandas.DataFrame({"LAS": las}))
 # its figures fit a baseline whose CNN contributed little. That is a possible explanation and no
 # proof: we have neither its code nor its corpus.
 #
-# ### Which tagger?
+# ### A Transformer in place of the BiLSTM
 #
-# The paper's main claim is that syllables come close to a tagger: its tagger, KKMA, leads by only
-# 1.86 LAS. The quick run uses Kiwi, which needs no Java. The longer runs have both, so we can
-# compare like with like:
-
-# %%
-gsd = published_runs("ud-korean-gsd")
-rows = {"no POS": "baseline", "end to end": "W1 W2 Wl-1 Wl", "KKMA": "kkma", "Kiwi": "kiwi"}
-gsd.select(rows, ["UAS", "LAS"])
-
-# %% [markdown]
-# For these runs, `replicate` put KKMA's lead at 0.67 LAS, with a standard error of 0.34. That is
-# clearly under 2, so against the paper's own tagger the claim holds. Kiwi leads by 2.21, with an
-# error of 0.38, which is within chance of 2. So "as good as a tagger" depends on the tagger.
-#
-# Mind, too, how much of the quick run's differences goes with longer training. Here the syllable
-# ends add only 1.3 LAS, and the lead of the last two over the first two is within chance.
-#
-# ### Exercise 2
-#
-# In the paper, the syllable ends recover 94% of the LAS that KKMA adds to the baseline. What
-# percentage do they recover in our longer runs? `gsd.mean["LAS"]` has the rows `baseline`, `kkma`
-# and `W1 W2 Wl-1 Wl`.
-
-# %% tags=["exercise"]
-recovered = ...
-check_2(recovered)
-
-# %% [markdown]
-# <details><summary>Answer</summary>
-#
-# ```python
-# gain = gsd.mean["LAS"] - gsd.mean.loc["baseline", "LAS"]
-# recovered = 100 * gain["W1 W2 Wl-1 Wl"] / gain["kkma"]
-# ```
-#
-# Now put `kiwi` in place of `kkma`.
-#
-# </details>
-
-# %% [markdown]
-# ## A row of your own
-#
-# A row can hold any Keras layer. Does chunking need a recurrent network at all? A convolution sees
-# only a window of tags, here two on each side:
-#
-# $$h_t = \text{ReLU}\big(W [x_{t-2}, \dots, x_{t+2}] + b\big)$$
+# An encoder is a layer from (sentences, words, features) to the same three axes, whose `call` takes
+# a `mask` of the real words. `train` wants its class, so that it can seed the weights. In a
+# **Transformer**, every word attends to the others by Eq. 6. Attention knows nothing of order, so we
+# add waves of several lengths, which tell the positions apart, and a convolution over neighbours.
+# Each step works on a normalised copy of $h$, and is added to $h$, which keeps training stable.
 
 
 # %%
 @keras.saving.register_keras_serializable(package="notebook")
-class Window(keras.layers.Layer):
+class Transformer(keras.layers.Layer):
     def build(self, shape):
-        self.convolution = keras.layers.Conv1D(128, 5, padding="same", activation="relu")
-        self.convolution.build(shape)
+        width, layers = shape[-1], keras.layers
+        self.neighbours = layers.Conv1D(width, 3, padding="same", activation="relu")
+        self.attention = layers.MultiHeadAttention(4, width // 4)
+        self.widen, self.narrow = layers.Dense(2 * width, "relu"), layers.Dense(width)
+        self.norms = [layers.LayerNormalization() for _ in range(4)]
         self.supports_masking = True
+        self.call(ops.ones((1, 3, width)), ops.ones((1, 3), "bool"))  # makes the weights
 
-    def call(self, tags, mask):
-        return self.convolution(tags * ops.cast(mask, tags.dtype)[..., None])  # blank the padding
+    def call(self, h, mask):
+        real, pairs = ops.cast(mask, h.dtype)[..., None], h.shape[-1] // 2
+        angles = ops.cumsum(real, axis=1) / 200 ** (ops.arange(pairs, dtype=h.dtype) / pairs)
+        h = self.norms[0](h)
+        h = h + self.neighbours(h * real) + ops.concatenate([ops.sin(angles), ops.cos(angles)], -1)
+        x = self.norms[1](h)
+        h = h + self.attention(x, x, attention_mask=mask[:, None, :])
+        return self.norms[3](h + self.narrow(self.widen(self.norms[2](h))))
 
 
-rows = {"BiGRU 64": GRU_ROWS["BiGRU 64"], "window of 5": {"preset": "paper", "encoder": Window}}
-mine = khasi_chunker.compare(rows, chunks.sample(600, 300), seeds=3, epochs=8, progress=False)
-lead, error = mine.difference({("BiGRU 64", "F1"): 1, ("window of 5", "F1"): -1})
-print(
-    f"The BiGRU's lead is {lead:.2f} F1, with a standard error of {error:.2f} from both kinds of chance."
-)
-mine.plot("F1", "dev score", "training s")
+row = {"Transformer": {"preset": preset, "encoder": Transformer}}
+rival = korean_parser.compare(row, sample, seeds=1, progress=False)
+(rival + jeon.results.select({"BiLSTM": "W1 W2 Wl-1 Wl"}, ["LAS"])).plot("LAS")
 
 # %% [markdown]
-# It is a tie, and the window trains in a fraction of the time. So what the BiGRU has over the GRU
-# on this corpus is a look at the next tag or two, and not a long memory. Try `conll2000`, whose
-# chunks no rule of ours drafted.
+# TRANSFORMER
 #
-# Choose among rows of your own by `dev score`. If you choose by the test score, it no longer tells
-# you how the winner will do on new text.
-
-# %% [markdown]
 # ## Longer runs
 #
 # With full-size networks and several seeds, the tables can take hours on a CPU. They are better run

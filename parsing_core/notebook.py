@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -93,8 +94,17 @@ def check(answer: Any, expected: Any, hint: str, tolerance: float = 1e-3) -> Non
         print("Correct." if _same(answer, expected, tolerance) else f"Not yet. Hint: {hint}")
 
 
+def checked(yours: Callable, ours: Callable, hint: str, *example: Any) -> Callable:
+    """Mark a function that the reader writes. Gives it back if it is right, and otherwise ours."""
+    answer, expected = yours(*example), ours(*example)
+    check(answer, expected, hint, tolerance=5e-3)
+    return yours if _same(answer, expected, 5e-3) else ours
+
+
 def _same(answer: Any, expected: Any, tolerance: float) -> bool:
     try:
+        if isinstance(expected, tuple):
+            return all(_same(*pair, tolerance) for pair in zip(answer, expected, strict=True))
         if np.asarray(expected).dtype.kind != "f":
             return np.array_equal(answer, expected)
         close = np.allclose(answer, expected, rtol=1e-3, atol=tolerance)

@@ -111,7 +111,10 @@ def line_chart(values: DataFrame | Series, title: str = "") -> Plot:
     """A line for each column, over the index."""
     frame = DataFrame(values)
     with _panels(6.5, 3.2) as (figure, [axes]):
-        frame.plot(ax=axes, style="o-", markersize=4, title=title, legend=frame.shape[1] > 1)
+        axes.plot(frame.index, frame.to_numpy(), "o-", markersize=4)
+        axes.set(title=title, xlabel=frame.index.name or "")
+        if frame.shape[1] > 1:
+            axes.legend([*map(str, frame)])
         if frame.index.dtype.kind == "i":
             axes.locator_params("x", integer=True)
         axes.grid(axis="y", color="#eee")

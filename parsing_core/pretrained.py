@@ -35,7 +35,7 @@ class Pretrained:
     @classmethod
     def named(cls, name: PathLike) -> "Pretrained":
         name = str(Path(name).resolve() if Path(name).is_dir() else name)
-        return cls(name, _open(name, None)[2])
+        return cls(name, _open.__wrapped__(name, None)[2])  # the cache would hold it twice
 
     def vectors(self, sentences: Sequence[Forms]) -> np.ndarray:
         """A standardised row for each word. The first call is for the training sentences."""

@@ -39,13 +39,15 @@ class Colab:
         self.uploads += 1
         return {name: Path(name).write_bytes(b"wheel") for name in self.to_upload}
 
-    def first_cell(self, source=""):
+    def first_cell(self, source="", in_the_pane=()):
         """Run its installer in a new runtime, and give what pip was asked for."""
         runtime, commands = self.folder / "content", []
         self.monkeypatch.chdir(self.folder)
         shutil.rmtree(runtime, ignore_errors=True)
         runtime.mkdir()
         self.monkeypatch.chdir(runtime)
+        for name in in_the_pane:
+            Path(name).write_bytes(b"wheel")
         cell = FIRST_CELL.read_text("utf-8").partition("\nif not importlib")[0]
         exec(cell, names := {})
         pip = SimpleNamespace(returncode=0)
@@ -92,6 +94,12 @@ def test_an_upload_does_without_drive(colab, capsys):
     colab.refuses, colab.to_upload = True, [WHEEL]
     assert Path(colab.first_cell()[0]).name == WHEEL
     assert "this runtime only" in capsys.readouterr().out
+
+
+def test_a_wheel_in_the_files_pane_needs_no_drive(colab, capsys):
+    colab.mount = colab.upload = None
+    assert Path(colab.first_cell(in_the_pane=[WHEEL])[0]).name == WHEEL
+    assert capsys.readouterr().out.startswith("Installing")
 
 
 def test_a_source_needs_neither_drive_nor_upload(colab):

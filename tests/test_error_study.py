@@ -41,5 +41,5 @@ def test_the_chunkers_errors_are_counted_and_a_perfect_score_still_plots():
     [confusions] = perfect.plot_confusions().axes
     assert not confusions.texts and not confusions.images[0].get_array().any()
     [lengths] = study.plot_by_length().axes
-    assert [lengths.xaxis.get_major_formatter()(x, x) for x in (0, 1)] == ["1-5", "6-10"]
+    assert list(lengths.lines[0].get_xdata()) == ["1-5", "6-10"]
     assert list(lengths.lines[0].get_ydata()) == pytest.approx([100, 500 / 6])

@@ -1,5 +1,6 @@
 """The notebooks run, their answers are right, and the committed ones are up to date."""
 
+import ast
 import re
 
 import nbformat
@@ -8,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from notebooks.tools.build import ASSIGNMENTS, NOTEBOOKS, code_cells, execute, executed_path, read
-from parsing_core.notebook import assert_same, check
+from parsing_core.notebook import assert_same, check, checked
 
 # Run after a notebook's first cell, this shrinks every corpus and every training run. One row
 # of a replication stands for all, as `replicate` has tests of its own.
@@ -31,13 +32,14 @@ def first_row_for_all(compare):
 
 for package in (khasi_chunker, korean_parser):
     package.read_splits = sampled(package.read_splits)
-    limit(package, "train", epochs=1)
+    limit(package, "train", epochs=1, pretrained=None)  # which has tests of its own
     limit(package, "compare", epochs=1, seeds=1)
     limit(package, "replicate", epochs=1, seeds=1, workers=1)
     package.replication.compare = first_row_for_all(package.replication.compare)
 limit(keras.Model, "fit", epochs=1)
+CALLS = []
 """
-SENTENCES = {"6": 6, "7": 10}  # the others look up common tags and syllables
+SENTENCES = {"6": 6, "7": 12}  # the others look up common tags and syllables
 
 
 def each(scripts):
@@ -78,18 +80,28 @@ def test_the_students_copy_is_the_script_without_its_solutions(script):
 def test_is_ready_for_colab(script):
     notebook = read(script)
     assert (notebook.metadata.get("accelerator") == "GPU") == (script.name[0] in "567")
-    assert [cell.metadata.cellView for cell in code_cells(notebook)[:2]] == ["form", "form"]
+    assert code_cells(notebook)[0].metadata.cellView == "form"
     for cell in notebook.cells:
         assert not re.search(r"!\[.*\]\((?!data:|https:)", cell.source)  # no file comes with it
-        if "exercise" in cell.metadata.get("tags", ()):
-            assert re.search(r"\ncheck_\d\(\w+\)$", cell.source)  # and so shows no answer
+        if "answer" in cell.metadata.get("tags", ()):
+            assert cell.metadata.cellView == "form"
 
 
 def test_notebook_5_repeats_the_classes_of_notebook_4():
     fourth, fifth = (script.read_text("utf-8") for script in NOTEBOOKS[3:5])
     classes = re.findall(r"(?ms)^class .*?(?=\n\n\n)", fourth)
     assert len(classes) == 2
-    assert all(source in fifth for source in classes)
+    assert all(source.rpartition("def call")[0] in fifth for source in classes)
+
+
+def answered(source):
+    """Code that gives the reader's answer the value that this answer cell expects."""
+    calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
+    [call] = [call for call in calls if ast.unparse(call.func) in ("check", "checked")]
+    yours, ours = map(ast.unparse, call.args[:2])
+    if call.func.id == "checked":
+        return f"{yours} = lambda *given: CALLS.append({yours!r}) or {ours}(*given)"
+    return 'pair = "나나나", "나나나나"' if "twins" in yours else f"{yours} = {ours}"
 
 
 @each(sorted(NOTEBOOKS, key=lambda path: path.name[0] != "6"))  # the longest first
@@ -98,22 +110,23 @@ def test_notebook_5_repeats_the_classes_of_notebook_4():
 )
 def test_runs_at_a_tiny_size_and_its_answers_pass(real_corpora, tmp_path, script, times):
     notebook, cells, blanks, answers = read(script), [], [], []
-    for cell, following in zip(notebook.cells, [*notebook.cells[1:], None], strict=True):
+    for cell in notebook.cells:
         cells.append(cell)
         if cell.cell_type == "code":
             cells += [new_code_cell(cell.source) for _ in range(times - 1)]
-        if "exercise" in cell.metadata.get("tags", ()):
-            answer = re.search(r"(?s)<details>.*```python\n(.*?)```", following.source)[1]
+        if "answer" in cell.metadata.get("tags", ()):
             blanks.append(cell)
-            answers.append(new_code_cell(answer + cell.source.splitlines()[-1]))
+            answers.append(new_code_cell(f"{answered(cell.source)}\n{cell.source}"))
             cells.append(answers[-1])
+    # Each function of the reader's is called by its check, and then by what the notebook trains.
+    cells.append(new_code_cell("assert all(CALLS.count(name) > 1 for name in CALLS)"))
     size = f"SENTENCES = {SENTENCES.get(script.name[0], 100)}"
     cells.insert(2, new_code_cell(size + TINY_SIZE))
     notebook.cells = cells
     execute(notebook, tmp_path)
     assert len(answers) >= 2
     assert printed(blanks).count("Not answered") == len(blanks)
-    assert printed(answers) == "Correct.\n" * len(answers)
+    assert printed(answers).count("Correct.\n") == len(answers)
 
 
 @pytest.mark.parametrize(
@@ -132,12 +145,10 @@ def test_the_self_check_tells_right_from_wrong(capsys, answer, verdict):
     assert capsys.readouterr().out.startswith(verdict)
 
 
-def test_the_rounded_answer_of_notebook_3_is_accepted(capsys):
-    names = {"np": np}
-    exec(code_cells(read(NOTEBOOKS[2]))[1].source, names)
-    for answer in (2.2, 2.16, 2):
-        names["check_1"](answer)
-    assert re.findall("Correct|Not yet", capsys.readouterr().out) == ["Correct"] * 2 + ["Not yet"]
+@pytest.mark.parametrize("given", [..., (1.0, 2.1), (1.0,), 1.0, (1.0, 2.0)])
+def test_only_a_right_function_of_the_readers_is_used(given):
+    yours, ours = (lambda: given), (lambda: (1.0, 2.0))
+    assert checked(yours, ours, "a hint") is (yours if given == (1.0, 2.0) else ours)
 
 
 @pytest.mark.parametrize("other", [[[1.0, 2.1]], [1.0, 2.0], [[1.0, np.nan]]])

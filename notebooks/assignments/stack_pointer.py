@@ -183,7 +183,6 @@ from keras.layers import Dense
 import korean_parser
 from korean_parser.layers import BiLSTMEncoder, PrependRoot, WordRepresentation
 from parsing_core.batching import collate, pad
-from parsing_core.training import WordLoss
 
 BLOCKED = -1e4
 marks = Marks(total=85)
@@ -427,7 +426,7 @@ for seed in range(100, 140):
 # The rest is given, and earns no points. It joins your pointer to the library's layers for Eqs. 7
 # and 3. In place of Eq. 4's LSTM, $d_t$ comes from the three context words alone, so that a `State`
 # is all that a candidate needs. The data is Universal Dependencies' Korean GSD treebank (CC BY-SA
-# 4.0), not the paper's Sejong corpus. It takes about two minutes on a CPU.
+# 4.0), not the paper's Sejong corpus. It takes about a minute on a CPU.
 #
 # The **unlabelled attachment score** (UAS) is the percentage of words with the right head.
 
@@ -474,7 +473,8 @@ def experiment(epochs=8):
     keras.utils.set_random_seed(0)
     model, encoder, decoder = network(features.sizes)
     rate = keras.optimizers.schedules.CosineDecay(0.008, epochs * len(batches))
-    model.compile(keras.optimizers.Adam(rate, global_clipnorm=5.0), WordLoss(), jit_compile=False)
+    loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True, ignore_class=-1)
+    model.compile(keras.optimizers.Adam(rate, global_clipnorm=5.0), loss, jit_compile=False)
     model.fit(shuffled(), steps_per_epoch=len(batches), epochs=epochs, shuffle=False, verbose=2)
 
     def parse(sentence, width):

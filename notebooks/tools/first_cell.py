@@ -37,11 +37,7 @@ def _from_drive_or_upload():
         drive.mount(str(DRIVE.parent))
     except Exception as refusal:  # Colab has several kinds
         print(f"Without Drive ({refusal}), an upload serves this runtime only.")
-    if (
-        found := _nearby()
-        or _newest(DRIVE / DRIVE_FOLDER, WHEEL)
-        or _newest(DRIVE, WHEEL, f"*/{WHEEL}")
-    ):
+    if found := _newest(DRIVE / DRIVE_FOLDER, WHEEL) or _newest(DRIVE, WHEEL, f"*/{WHEEL}"):
         return found
     print(f"Choose the project's wheel, {WHEEL}.")
     files.upload()
@@ -50,7 +46,7 @@ def _from_drive_or_upload():
 
 def _install():
     on_colab = "google.colab" in sys.modules
-    source = _from_drive_or_upload() if on_colab and not SOURCE else _nearby() or SOURCE
+    source = _nearby() or SOURCE or (on_colab and _from_drive_or_upload())
     if not source:
         where = "upload it" if on_colab else "put it beside this notebook"
         raise FileNotFoundError(
@@ -66,6 +62,7 @@ def _install():
     installed = {d.name for d in importlib.metadata.distributions()}
     pins = [f"{name}=={importlib.metadata.version(name)}" for name in loaded if name in installed]
     command = [sys.executable, "-m", "pip", "install", "--quiet", str(source), *pins]
+    print("Installing the project, which takes about a minute...", flush=True)
     pip = subprocess.run(command, capture_output=True, text=True)
     if pip.returncode:
         raise RuntimeError(pip.stderr)
