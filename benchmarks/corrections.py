@@ -35,5 +35,13 @@ def main() -> None:
     print(markdown(table))
 
 
+def another_convention() -> None:
+    kaist = korean_parser.read_splits("ud-korean-kaist")
+    tuned = korean_parser.train(kaist.sample(200, 0).train, start_from="ud", progress=False)
+    before, after = (korean_parser.evaluate(kaist.test, model).las for model in ("ud", tuned))
+    print(f"200 sentences of Kaist take `ud` from {before:.1f} to {after:.1f} LAS on its test set.")
+
+
 if __name__ == "__main__":
     main()
+    another_convention()

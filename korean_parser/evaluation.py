@@ -240,17 +240,17 @@ def study_errors(
             "gold": _relation(truth.label),
             "predicted": _relation(guess.label),
             "right head": truth.head == guess.head,
-            "right": _agree(truth, guess),
         }
         for index, pair in enumerate(zip(truths, parses, strict=True))
         for truth, guess in zip(*pair, strict=True)
     )
+    words["right"] = words["right head"] & (words["gold"] == words["predicted"])
 
     def draw_pairs(indices: list[int], glosses: Glosses) -> Svg:
         sentences, titles, marked = [], [], []
         for index in indices:
-            pairs = zip(truths[index], parses[index], strict=True)
-            wrong = {truth.id for truth, guess in pairs if not _agree(truth, guess)}
+            right = words["right"][words["sentence"] == index]
+            wrong = {position for position, is_right in enumerate(right, 1) if not is_right}
             sentences += [truths[index], parses[index]]
             titles += [f"Sentence {index}: gold", "predicted, with errors in red"]
             marked += [set(), wrong]
@@ -262,7 +262,3 @@ def study_errors(
 @cache
 def _relation(label: str) -> str:
     return label.partition(":")[0]
-
-
-def _agree(truth: Word, guess: Word) -> bool:
-    return truth.head == guess.head and _relation(truth.label) == _relation(guess.label)

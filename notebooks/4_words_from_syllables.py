@@ -367,8 +367,8 @@ Table("Table 1", runs, TABLE_1, plotted="LAS").plot()
 # All four ends are best here too, and every row with the last syllable, `Wl`, leads every row
 # without it. But compare the two scales: the ends add 1.3 LAS here, and 26.7 there. A CNN finds most
 # endings on its own, as the probe led us to expect, and the longer it trains, the less the ends
-# add: 3.9 LAS after 3 epochs of a narrow network, 1.3 after these 20, and CONV after 40. Notebook 6
-# returns to that gap.
+# add: 3.9 LAS after 3 epochs of a narrow network, 1.3 after these 20, and 0.2 after 40, which is
+# within chance. Notebook 6 returns to that gap.
 #
 # Notebook 5 turns these word vectors into a tree.
 #

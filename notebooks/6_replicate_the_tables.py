@@ -137,7 +137,8 @@ rows = {"no POS": "baseline", "end to end": "W1 W2 Wl-1 Wl", "KKMA": "kkma", "Ki
 gsd.select(rows, ["UAS", "LAS"])
 
 # %% [markdown]
-# Two thirds of the quick run's gain from the ends is gone: they add 1.3 LAS, and CONV after 40 epochs.
+# Two thirds of the quick run's gain from the ends is gone: they add 1.3 LAS. After 40 epochs they add
+# 0.2, with a standard error of 0.3. So here the ends make a parser learn sooner, more than better.
 #
 # The paper's claim is that a tagger leads by under 2 LAS. For these runs, `replicate` put KKMA's lead
 # at 0.67, with a standard error of 0.34, so against that tagger the claim holds. Kiwi leads by 2.21,

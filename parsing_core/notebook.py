@@ -29,7 +29,7 @@ def start(drive_folder: str = "") -> Path:
     progress.setLevel(logging.INFO)
     progress.handlers, progress.propagate = [logging.StreamHandler()], False
     folder = Path(drive_folder or "runs")
-    if drive_folder and _on_colab():
+    if drive_folder and "google.colab" in sys.modules:
         from google.colab import drive
 
         drive.mount("/content/drive")
@@ -43,13 +43,13 @@ def start(drive_folder: str = "") -> Path:
         print("Keras runs on a GPU.")
     else:
         print("Keras runs on the CPU, which is enough for these notebooks.")
-        print(_GPU_ON_COLAB if _on_colab() else _GPU_ELSEWHERE)
+        print(_GPU_ON_COLAB if "google.colab" in sys.modules else _GPU_ELSEWHERE)
     return folder
 
 
 def upload(what: str = "your file") -> Path:
     """Colab's upload button. Elsewhere, the file is on your disk already, so it asks where."""
-    if _on_colab():
+    if "google.colab" in sys.modules:
         from google.colab import files
 
         print(f"Choose {what}.")
@@ -64,7 +64,7 @@ def upload(what: str = "your file") -> Path:
 
 
 def download(path: PathLike) -> None:
-    if not _on_colab():
+    if "google.colab" not in sys.modules:
         print(f"The file is {path}")
         return
     from google.colab import files
@@ -111,7 +111,3 @@ def _same(answer: Any, expected: Any, tolerance: float) -> bool:
         return close and np.shape(answer) == np.shape(expected)
     except (TypeError, ValueError):
         return False
-
-
-def _on_colab() -> bool:
-    return "google.colab" in sys.modules

@@ -27,7 +27,6 @@ MEANS = re.compile(r"(?<=\w)\s*=\s*| = ")  # a tag from a drop-down list comes w
 HOW_TO_LIST = "List each tag once, with any meaning, as in: B-NP = begins a noun phrase"
 _YES, _NO = "yes y x ok true 1 ✓ ✔ hooid haoid".split(), ["", *"no n false 0 em".split()]
 logger = logging.getLogger(__name__)
-HEADER = (*COLUMNS, CHECKED, DOUBTFUL, CONTEXT)
 DOUBTFUL_BELOW = 0.9
 CONTEXT_WORDS = 12  # on each side; a longer sentence would not fit on the screen
 
@@ -221,7 +220,7 @@ def write_sheet(
     kinds = {tag[2:] for tag in [*chunk_tags, *filter(as_bio, meanings)]} - {""}
     known_chunks = [f"{prefix}-{kind}" for kind in sorted(kinds) for prefix in "BI"]
     known_pos = {*pos_tags, *(tag for tag in meanings if not as_bio(tag) and tag not in kinds)}
-    header = [name for name in HEADER if chunk_tags or name not in (CHECKED, DOUBTFUL)]
+    header = [*COLUMNS, CHECKED, DOUBTFUL, CONTEXT] if chunk_tags else [*COLUMNS, CONTEXT]
 
     def word_rows() -> Iterator[tuple[Origin, Sequence[str]]]:
         for number, (origin, sentence) in enumerate(results, 1):

@@ -1,8 +1,10 @@
 import pickle
 from dataclasses import replace
 from functools import cache
+from urllib.parse import unquote
 
 import keras
+import lxml.html
 import numpy as np
 import pytest
 
@@ -108,6 +110,27 @@ def test_trace_shows_each_push_and_pop():
     for step in steps:
         assert step.probabilities.sum() == pytest.approx(1)
         assert step.probabilities.argmax() == step.word
+
+
+def test_a_trace_shows_every_step_and_keeps_text_as_text():
+    words = ["<script>", "온다"]
+    steps = korean_parser.load("paper-demo").trace(Sentence.from_tokens(words), {"온다": '"<i>'})
+    page = lxml.html.fromstring(steps._repr_html_())
+    assert isinstance(steps, list)
+    assert [title.text[:11] for title in page.iter("b")] == [f"Step {n} of 4" for n in (1, 2, 3, 4)]
+    assert not page.xpath("//script | //i")
+    assert '온다 "<i>' in page.text_content()
+    pictures = [unquote(image.get("src").partition(",")[2]) for image in page.iter("img")]
+    assert [picture.count("&lt;script&gt;") for picture in pictures] == [1] * 4
+
+
+@pytest.mark.parametrize(
+    ("encoder", "message"),
+    [(WindowEncoder(), "give its class"), (lambda: keras.layers.Dense(8), "takes no mask")],
+)
+def test_an_unfit_encoder_is_refused_with_its_remedy(encoder, message):
+    with pytest.raises(InputError, match=message):
+        train("best", encoder=encoder)
 
 
 @keras.saving.register_keras_serializable(package="tests")
