@@ -90,7 +90,8 @@ print(f"The BiGRU leads by {lead:.2f} F1, with a standard error of {error:.2f}."
 mine.plot("F1", "dev score", "training s")
 
 # %% [markdown]
-# WINDOW
+# That is within chance, and the window trains in a fraction of the time. So on this sample, what the
+# BiGRU has over the GRU is a look at the next tag or two, and not a long memory.
 #
 # Choose among rows of your own by `dev score`, which is F1 on the dev part. If you choose by the test
 # score, it no longer tells you how the winner will do on new text.
@@ -215,7 +216,8 @@ rival = korean_parser.compare(row, sample, seeds=1, progress=False)
 (rival + jeon.results.select({"BiLSTM": "W1 W2 Wl-1 Wl"}, ["LAS"])).plot("LAS")
 
 # %% [markdown]
-# TRANSFORMER
+# It trains as well as the BiLSTM, as far as one short run can tell. Take out the waves, and see how
+# much the pointer needs to know where a word stands.
 #
 # ## Longer runs
 #

@@ -445,7 +445,10 @@ def network(sizes):
 
 class Decoder(keras.layers.Layer):
     def build(self, e_shape):
-        self.mix, self.pointer, self.supports_masking = Dense(128, "elu"), Pointer(64), True
+        self.mix, self.pointer = Dense(128, "elu"), Pointer(64)
+
+    def compute_mask(self, e, mask=None):
+        return None  # a mask of words does not fit steps
 
     def call(self, e, contexts, masks):
         three = [ops.one_hot(contexts[..., i], ops.shape(e)[1]) @ e for i in range(3)]
