@@ -23,6 +23,7 @@ from parsing_core.plots import line_chart
 ENCODERS = {"without": None, "with": "FacebookAI/xlm-roberta-base"}
 SAMPLES, DRAWS = (50, 200, 1000), 3
 TIMED = 100  # sentences, which is seconds with the encoder
+TEST_VECTORS: dict = {}  # ten models are scored on the same Bengali sentences
 WHOLE = {
     "Bengali, all": (khasi_chunker, "ltrc-bengali", "best"),
     "Telugu": (khasi_chunker, "ltrc-telugu", "best"),
@@ -44,8 +45,11 @@ def measured(
             package.train(train, dev, out=out / name, preset=preset, pretrained=encoder)
         model, kept = package.load(out / name), out / f"{name}.score"
         if not kept.exists():
+            if encoder:
+                model.pretrained.remembered = TEST_VECTORS
             scores = package.evaluate(test, model)
             kept.write_text(str(scores.las if package is korean_parser else scores.f1))
+            model = package.load(out / name)  # one that remembers nothing is timed
         row[f"Score {name}"] = float(kept.read_text())
         timed = test[:TIMED] if encoder else test
         package.evaluate(test[-3:], model)  # opens the encoder

@@ -15,6 +15,7 @@ from lexicon import OPEN_CLASSES, Lexicon
 import khasi_chunker
 from khasi_chunker import BEST, Sentence, read_corpus
 from khasi_chunker.features import KHASI_FOLDING
+from khasi_chunker.formats.standoff import khasi_meanings
 
 PLAIN_COPIES, VARIED_COPIES, MADE_UP = 4, 10, 30_000
 SETTINGS = replace(
@@ -58,7 +59,12 @@ def main() -> None:
     sentences = real * PLAIN_COPIES + [varied(s, lexicon) for s in real * VARIED_COPIES]
     sentences += [grammar.sentence() for _ in range(MADE_UP)]
     dev = read_corpus("khasi", "dev") + [retyped(grammar.sentence(), rng) for _ in range(300)]
-    khasi_chunker.train([retyped(s, rng) for s in sentences], dev, out=out, preset=SETTINGS)
+    meanings = khasi_meanings()  # the model keeps them, for the lists in its workbooks
+    train = [replace(retyped(sentence, rng), meanings=meanings) for sentence in sentences]
+    chunker = khasi_chunker.train(train, dev, preset=SETTINGS)
+    table = chunker.model.get_layer("word_layer").table
+    table.assign(table.numpy().astype("float16"))  # so that it is saved in half the room
+    chunker.save(out)
 
 
 if __name__ == "__main__":

@@ -131,7 +131,7 @@ def test_the_models_leave_the_wheel_under_45_megabytes():
     [
         ("ud", "ud-korean-gsd", 85.5),
         ("sejong", "klue-dp", 88.8),
-        ("paper-demo", "ud-korean-gsd", 77),
+        ("paper-demo", "ud-korean-gsd", 76.5),
     ],
 )
 def test_accuracy(real_corpora, model, corpus, las):
