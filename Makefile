@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BRANCH ?= main
-BIN := .venv/bin
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 .PHONY: demo test test-notebooks test-all lint notebooks handout address
 

@@ -135,7 +135,7 @@ class AffixFeatures(Features):
 
         if own_layer:
             layer = own_layer(self.sizes)
-        else:  # the mask is an input of its own, so that the export can do without it
+        else:  # the mask is an input of its own, so that ONNX can do without it
             layer = AffixEmbedding(self.sizes["affixes"], *self._layer_arguments(), mask_zero=False)
         ids = ids_input("affixes", AFFIX_COUNT)
         return {"affixes": ids}, named(layer, "word_layer")(ids)

@@ -40,3 +40,22 @@ def test_the_replication_page_has_the_published_runs_figures(path):
     scores = summary["LAS" if "korean" in path.stem else "F1"]
     assert len(scores) >= 3
     assert [score for score in scores if f" {score} |" not in page] == []
+
+
+SERVER = """
+import pkgutil, site, sys
+for module in pkgutil.iter_modules(site.getsitepackages()):
+    if module.name.replace("_", "-") not in sys.argv[1:]:
+        sys.modules.setdefault(module.name, None)  # importing it now fails
+import khasi_chunker.cli, korean_parser.cli
+korean_parser.cli.main(["parse", "--text", "비가 온다.", "--format", "clauses"])
+khasi_chunker.cli.main(["chunk", "--text", "Ka miaw"])
+"""
+
+
+def test_a_server_needs_only_the_packages_that_the_manual_lists():
+    page = (ROOT / "docs/usage.md").read_text("utf-8")
+    packages = re.search(r"pip install --no-deps \.\npip install (.*)", page)[1].split()
+    result = run_python("-c", SERVER, *packages)
+    assert "오다" in result.stdout.decode() and b"[NP Ka miaw]" in result.stdout, result.stderr
+    assert run_python("-c", SERVER, *packages[:-1]).returncode != 0

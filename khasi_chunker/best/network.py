@@ -23,7 +23,7 @@ def build(
         size = len(tables.affixes)
         if own.word_layer:
             embed = own.word_layer({"affixes": size})
-        else:  # the mask is an input of its own, so that the export can do without it
+        else:  # the mask is an input of its own, so that ONNX can do without it
             dropouts = settings.feature_dropout, settings.rare_dropout
             widths = settings.embedding_width, settings.word_units
             embed = AffixEmbedding(size, *widths, *dropouts, mask_zero=False)

@@ -72,7 +72,7 @@ def parts(model: keras.Model) -> dict[str, keras.Model]:
     layer = model.get_layer
     features = {n: t for n, t in model.input.items() if n not in ("context", "allowed", "pointed")}
     vectors = layer("joined" if "pretrained" in features else "word_layer").output
-    vectors = keras.ops.copy(vectors)  # a copy has no mask to slow the export
+    vectors = keras.ops.copy(vectors)  # a copy has no mask to slow the ONNX file
     encoded = {"words": layer("root")(layer("encoder")(vectors, mask=features["mask"]))}
     words = keras.Input(encoded["words"].shape[1:], name="words")
     context = keras.Input((1, 3), dtype="int32", name="context")

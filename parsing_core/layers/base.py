@@ -11,7 +11,7 @@ BLOCKED = -1e4  # the score of a forbidden choice: finite, so that a padded row 
 
 
 def word_mask() -> keras.KerasTensor:
-    """The input that marks real words. The export leaves it out, as it is never given padding."""
+    """The input that marks real words. The ONNX file lacks it, as it never gets padding."""
     return keras.Input((None,), dtype="bool", name="mask", optional=True)
 
 

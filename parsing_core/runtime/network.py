@@ -91,7 +91,7 @@ def tensor_specs(model: Model) -> dict[str, Any]:
 
 
 class OnnxEngine:
-    """The export has no mask, as only an unmasked LSTM becomes ONNX's fast fused operator."""
+    """The ONNX file has no mask, as only an unmasked LSTM becomes ONNX's fast fused operator."""
 
     def __init__(self, export: bytes) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it would report to its makers

@@ -45,7 +45,7 @@ class Samples(quantization.CalibrationDataReader):
 
 
 def quantised(export: bytes, batches: Iterable[Arrays], every_step: bool = False) -> bytes:
-    """The export with bytes for weights, for inputs such as `batches`.
+    """The ONNX file with bytes for weights, for inputs such as `batches`.
 
     With `every_step`, the values between its layers are bytes too, which is faster and coarser.
     """
