@@ -118,7 +118,7 @@ def train_segmenter(data: Path, work: Path) -> None:
         1e-4, EPOCHS * STEPS - 200, alpha=0.01, warmup_target=4e-3, warmup_steps=200
     )
     optimizer = keras.optimizers.Adam(rate, beta_2=0.99, weight_decay=0.05)
-    network.compile(optimizer, {"classes": WordLoss()}, jit_compile=False)
+    network.compile(optimizer, {"classes": WordLoss()})
     optimizer.build(network.trainable_variables)
     if checkpoint.exists():
         network.load_weights(checkpoint)
