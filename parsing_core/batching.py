@@ -4,13 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice, tee
-from typing import TypeVar
 
 import numpy as np
 
-T = TypeVar("T")
-K = TypeVar("K")
-R = TypeVar("R")
 Arrays = dict[str, np.ndarray]
 Example = tuple[Arrays, Arrays]  # the inputs and targets of a sentence, or of a batch
 
@@ -41,7 +37,7 @@ def collate(examples: Sequence[Arrays], value: int = 0) -> Arrays:
     return {name: pad([example[name] for example in examples], value) for name in examples[0]}
 
 
-def windows(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+def windows[T](items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
     """Cut a stream into lists of about `limit` in all, so that memory stays bounded."""
     window, total = [], 0
     for item in items:
@@ -54,7 +50,7 @@ def windows(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterato
         yield window
 
 
-def with_keys(
+def with_keys[T, R, K](
     process: Callable[[Iterator[T]], Iterable[R]], pairs: Iterable[tuple[K, T]]
 ) -> Iterator[tuple[K, R]]:
     """Pass a stream's items through a process that reads ahead, and give each result its key."""
@@ -63,7 +59,7 @@ def with_keys(
         yield key, result
 
 
-def in_groups(
+def in_groups[T, R](
     process: Callable[[Iterator[T]], Iterator[R]], groups: Iterable[list[T]]
 ) -> Iterator[list[R]]:
     """Process the items of many groups together, and give each group its own results."""
@@ -72,7 +68,7 @@ def in_groups(
     return (list(islice(results, len(group))) for group in behind)
 
 
-def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+def in_threads[T, R](function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
     """As `map`, with several items in hand at once. `Executor.map` would read all of them."""
     if threads <= 1:
         yield from map(function, items)

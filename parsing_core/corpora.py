@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import resources
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from parsing_core import InputError, PathLike
 from parsing_core.files.text import STDIN
@@ -30,7 +30,6 @@ _NOT_DATA = re.compile(
     r"(?i)[.~].*|__macosx|stats\.xml|eval\.log|thumbs\.db|desktop\.ini"
     r"|(readme|licen[cs]e|contributing)(\.(md|rst|txt))?"
 )
-S = TypeVar("S")  # either package's Sentence
 logger = logging.getLogger(__name__)
 
 
@@ -112,14 +111,14 @@ def _has_blob_id(path: Path, entry: dict[str, str]) -> bool:
     return blob == entry["git_blob"]
 
 
-def gather(
-    corpus: PathLike | Iterable[PathLike | S],
+def gather[AnySentence](
+    corpus: PathLike | Iterable[PathLike | AnySentence],
     split: str,
     task: str,
-    read: Callable[[PathLike], Iterable[S]],
-) -> list[S]:
+    read: Callable[[PathLike], Iterable[AnySentence]],
+) -> list[AnySentence]:
     """All the sentences. `read` takes a file or a name, and a folder stands for its `split`."""
-    sentences: list[S] = []
+    sentences: list[AnySentence] = []
     for item in [corpus] if isinstance(corpus, str | os.PathLike) else corpus:
         if not isinstance(item, str | os.PathLike):
             sentences.append(item)
@@ -176,7 +175,9 @@ def files_by_part(folder: Path) -> dict[str, list[Path]]:
     return named
 
 
-def seeded_tenth(sentences: list[S], seed: int) -> tuple[list[S], list[S]]:
+def seeded_tenth[AnySentence](
+    sentences: list[AnySentence], seed: int
+) -> tuple[list[AnySentence], list[AnySentence]]:
     """Nine tenths of the sentences and the other tenth, each in its order."""
     dev = set(random.Random(seed).sample(range(len(sentences)), len(sentences) // 10))
     return [s for i, s in enumerate(sentences) if i not in dev], [sentences[i] for i in sorted(dev)]

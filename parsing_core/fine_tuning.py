@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from parsing_core.runtime.analyser import Analyser
 from parsing_core.settings import Schedule
 from parsing_core.vocabulary import Labels
 
-S = TypeVar("S", bound=Any)  # either package's Settings
 FINE_TUNING = Schedule(word_budget=1_000_000, learning_rate=1e-3)
 # By the number of sentences. At the full rate, 300 of GSD's cost `ud` 1.1 LAS, and at this 0.25.
 FINE_TUNING_RATES = {300: 1.5e-4, 1000: FINE_TUNING.learning_rate}
@@ -24,9 +23,9 @@ NEW_TASK_SCORE, NEW_TASK_WORDS = 50, 50
 logger = logging.getLogger(__name__)
 
 
-def for_fine_tuning(
-    settings: S, base_scores: Mapping[str, float], corpus: Sequence[Sized], has_dev: bool
-) -> S:
+def for_fine_tuning[AnySettings: Any](
+    settings: AnySettings, base_scores: Mapping[str, float], corpus: Sequence[Sized], has_dev: bool
+) -> AnySettings:
     """The fewer the sentences, the gentler. A new task keeps the preset's full schedule."""
     name, sentences = min(base_scores, key=base_scores.__getitem__), len(corpus)
     if base_scores[name] < NEW_TASK_SCORE and sum(map(len, corpus)) >= NEW_TASK_WORDS:

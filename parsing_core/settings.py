@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from parsing_core import InputError
 
@@ -78,12 +78,12 @@ class BaseSettings:
         return None
 
 
-S = TypeVar("S", bound=Any)  # either package's Settings
-
-
-def choose_settings(
-    presets: Mapping[str, S], preset: str | S | None, base: S | None, epochs: int | None
-) -> S:
+def choose_settings[AnySettings: Any](
+    presets: Mapping[str, AnySettings],
+    preset: str | AnySettings | None,
+    base: AnySettings | None,
+    epochs: int | None,
+) -> AnySettings:
     """A preset's settings or the caller's own. Fine-tuning keeps the shape of the `base`."""
     if isinstance(preset, str) and preset not in presets:
         raise InputError(f"there is no preset {preset!r}; choose from: {', '.join(presets)}")
@@ -103,7 +103,7 @@ def choose_settings(
     return replace(settings, schedule=replace(settings.schedule, epochs=epochs))
 
 
-def _check_same_network(base: S, settings: S) -> None:
+def _check_same_network[AnySettings: Any](base: AnySettings, settings: AnySettings) -> None:
     for field in fields(settings):
         old, new = getattr(base, field.name), getattr(settings, field.name)
         if old != new and field.name not in (*_TUNABLE, *base.unused()):

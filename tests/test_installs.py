@@ -1,6 +1,6 @@
 """The project as users get it: installed into a new environment, and run from elsewhere.
 
-Python 3.11 and 3.13 must be on the PATH, or where uv can fetch them.
+Python 3.13 and 3.14 must be on the PATH, or where uv can fetch them.
 """
 
 import os
@@ -70,7 +70,7 @@ def use_both_commands(programs, folder, **variables):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-@pytest.mark.parametrize("version", ["3.11", "3.13"])
+@pytest.mark.parametrize("version", ["3.13", "3.14"])
 def test_installs_and_runs_in_a_legacy_locale(sources, environment, tmp_path, version, source):
     programs = environment(version, sources[source])
     use_both_commands(programs, tmp_path, **NOT_UTF_8)

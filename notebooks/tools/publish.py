@@ -15,7 +15,7 @@ On Colab
 2. Open a notebook from there, with Google Colaboratory.
 3. Run its first cell, and let it connect to Drive. It finds the .whl file, and installs it.
 
-On your own machine, with Python 3.11 to 3.13, in this folder
+On your own machine, with Python 3.13 or 3.14, in this folder
     pip install jupyterlab {wheel}
     jupyter lab
 

@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
-from typing import TypeVar
 
 from parsing_core import InputError
 from parsing_core.batching import with_keys
@@ -16,7 +15,6 @@ from parsing_core.files.text import STDIN, GivenText, TextFile
 from parsing_core.files.word import word_text
 from parsing_core.runtime.saving import MODEL_FILES
 
-S = TypeVar("S")  # either package's Sentence
 Texts = Iterable[tuple[Origin, TextFile]]
 _MARKUP = """.ass .conll .conllu .conllup .eaf .epub .htm .html .json .jsonl .ndjson .smi .srt .ssa
     .textgrid .tmx .vtt .xhtml .xml""".split()
@@ -42,13 +40,13 @@ def check_options(args: Namespace) -> None:
                 raise InputError(f"--output {args.output} would replace the input; name another")
 
 
-def analysed(
+def analysed[AnySentence](
     args: Namespace,
     legacy: str | None,
     layouts: Mapping[str, str],
-    read: Callable[[Texts, str], Iterable[tuple[Origin, S]]],
-    analyse: Callable[[Iterable[S]], Iterable[S]],
-) -> Iterator[tuple[Origin, S]]:
+    read: Callable[[Texts, str], Iterable[tuple[Origin, AnySentence]]],
+    analyse: Callable[[Iterable[AnySentence]], Iterable[AnySentence]],
+) -> Iterator[tuple[Origin, AnySentence]]:
     """Every sentence of the input, analysed. `layouts` gives the `--input` that a suffix means.
 
     `read` gets many texts of one layout at a time, so that a table's rows can share batches.

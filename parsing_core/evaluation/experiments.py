@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, is_dataclass
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from parsing_core import InputError, PathLike
 from parsing_core.evaluation.measures import Measures
@@ -144,11 +144,12 @@ def describe_budget(seeds: int, epochs: int | None) -> str:
     return f"{budget} Figures are the mean ± standard deviation of {seeds} seeds."
 
 
-T = TypeVar("T")
 _ONE_THREAD = {"TF_NUM_INTRAOP_THREADS": "1", "TF_NUM_INTEROP_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
-def side_by_side(function: Callable[..., T], jobs: Mapping[str, tuple], count: int) -> Iterator[T]:
+def side_by_side[T](
+    function: Callable[..., T], jobs: Mapping[str, tuple], count: int
+) -> Iterator[T]:
     """The result for each named job's arguments, in order, from `count` one-thread processes."""
     from multiprocessing import Pipe
 

@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-T = TypeVar("T")
 # A measure that is a ratio of two sums, as the pair that each test sentence adds to them.
 Ratio = Sequence[Sequence[float]]
 Measures = dict[str, float | Ratio]
@@ -34,7 +33,7 @@ class Matches:
         return 200 * self.correct / max(self.gold + self.predicted, 1)
 
 
-def count_matches(gold: Iterable[T], found: Iterable[T], right: Iterable[T]) -> dict[T, Matches]:
+def count_matches[T](gold: Iterable[T], found: Iterable[T], right: Iterable[T]) -> dict[T, Matches]:
     """Counts for each group, the commonest first. Each item is given as the name of its group."""
     counts = Counter(gold), Counter(found), Counter(right)
     groups = sorted({*counts[0], *counts[1]}, key=lambda group: (-counts[0][group], group))

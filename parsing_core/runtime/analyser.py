@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import asdict
 from itertools import chain
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from parsing_core import InputError, PathLike, batching
 from parsing_core.batching import Arrays, Example, WordRows, by_length, collate
@@ -14,7 +14,6 @@ from parsing_core.runtime import saving
 from parsing_core.runtime.network import Model, Network, whole
 from parsing_core.vocabulary import Vocabulary
 
-S = TypeVar("S", bound=Sized)  # either package's Sentence
 Losses = Mapping[str, tuple[Any, float]]  # each output's loss and its weight
 LayerMaker = Callable[..., Any] | None  # makes a user's own layer, if there is one
 
@@ -25,7 +24,7 @@ class OwnLayers(NamedTuple):
     attention: LayerMaker = None
 
 
-class Method(ABC, Generic[S]):
+class Method[AnySentence: Sized](ABC):
     """What sets `paper` and `best` apart: the network, and what it is trained to give.
 
     Each is in its preset's decoding.py, which imports Keras only to build or to train.
@@ -38,7 +37,7 @@ class Method(ABC, Generic[S]):
     def losses(self, model: Model) -> Losses: ...
 
     @abstractmethod
-    def targets(self, sentences: Sequence[S]) -> Arrays:
+    def targets(self, sentences: Sequence[AnySentence]) -> Arrays:
         """The gold analysis as ids, with a row for each word."""
 
     @abstractmethod
@@ -53,7 +52,7 @@ class Method(ABC, Generic[S]):
         """The models that decoding runs. They share `model`'s weights."""
         return whole(model)
 
-    def example(self, sentence: S, features: Arrays) -> Example:
+    def example(self, sentence: AnySentence, features: Arrays) -> Example:
         """What the network trains on for one sentence, whose ids are `features`."""
         inputs, targets = self.force(collate([features]), collate([self.targets([sentence])]))
         return (
@@ -62,7 +61,7 @@ class Method(ABC, Generic[S]):
         )
 
 
-class Analyser(ABC, Generic[S]):
+class Analyser[AnySentence: Sized](ABC):
     """A `Parser` or a `Chunker`."""
 
     package: str  # the one that opens its saved folder
@@ -88,19 +87,19 @@ class Analyser(ABC, Generic[S]):
         """Every table of strings, both the inputs' and the outputs'."""
 
     @abstractmethod
-    def learn(self, sentences: Sequence[S]) -> None:
+    def learn(self, sentences: Sequence[AnySentence]) -> None:
         """Add the training sentences' strings to the vocabularies."""
 
     @abstractmethod
-    def encode(self, sentences: Sequence[S]) -> Arrays:
+    def encode(self, sentences: Sequence[AnySentence]) -> Arrays:
         """The network's inputs, with a row for each word."""
 
     @abstractmethod
-    def annotate(self, batch: Arrays, sentences: Sequence[S]) -> None:
+    def annotate(self, batch: Arrays, sentences: Sequence[AnySentence]) -> None:
         """Decode a batch of inputs, and write the result into its sentences."""
 
     @abstractmethod
-    def split_texts(self, texts: Iterable[str]) -> Iterator[list[S]]:
+    def split_texts(self, texts: Iterable[str]) -> Iterator[list[AnySentence]]:
         """The sentences of each running text, not yet analysed."""
 
     def inputs(self, sentences: Sequence[Any]) -> Arrays:
@@ -116,28 +115,30 @@ class Analyser(ABC, Generic[S]):
         pretrained = self.pretrained and asdict(self.pretrained)
         return {"settings": asdict(self.settings), "pretrained": pretrained}
 
-    def split(self, text: str) -> Iterator[S]:
+    def split(self, text: str) -> Iterator[AnySentence]:
         return iter(next(self.split_texts([text])))
 
     def save(self, folder: PathLike) -> None:
         saving.save(folder, self.description(), self.network)
 
-    def analyse(self, sentences: Iterable[S]) -> Iterator[S]:
+    def analyse(self, sentences: Iterable[AnySentence]) -> Iterator[AnySentence]:
         """The same sentences, lazily and in order, with the analysis written into them."""
         given = batching.windows(map(check_length, sentences), len, self.window_words)
         # A network runs without Python's lock, so other threads read, encode and write meanwhile.
         return chain.from_iterable(batching.in_threads(self._analyse_window, given, self.threads))
 
-    def _analyse_window(self, sentences: list[S]) -> list[S]:
+    def _analyse_window(self, sentences: list[AnySentence]) -> list[AnySentence]:
         for batch, members in self.batches(sentences):
             self.annotate(batch, members)
         return sentences
 
-    def analyse_texts(self, texts: Iterable[object]) -> Iterator[list[S]]:
+    def analyse_texts(self, texts: Iterable[object]) -> Iterator[list[AnySentence]]:
         """Analyse many texts in shared batches, and give each text its own sentences back."""
         return batching.in_groups(self.analyse, self.split_texts(checked_texts(texts)))
 
-    def batches(self, sentences: Sequence[S]) -> Iterator[tuple[Arrays, list[S]]]:
+    def batches(
+        self, sentences: Sequence[AnySentence]
+    ) -> Iterator[tuple[Arrays, list[AnySentence]]]:
         """Inputs for the network, each with the sentences that it holds."""
         lengths = [len(sentence) for sentence in sentences]
         rows = WordRows(self.inputs(sentences), lengths)
@@ -145,7 +146,7 @@ class Analyser(ABC, Generic[S]):
             yield rows.batch(indices), [sentences[index] for index in indices]
 
 
-def check_length(sentence: S) -> S:
+def check_length[AnySentence: Sized](sentence: AnySentence) -> AnySentence:
     if not 0 < len(sentence) <= MAX_SENTENCE_WORDS:
         source = getattr(sentence, "source", "")
         where = f"{source}: " if source else ""
