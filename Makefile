@@ -1,8 +1,10 @@
 PYTHON ?= $(or $(shell command -v python$$(cat .python-version)),python3)
 BRANCH ?= main
+WORK ?= runs/benchmarks
+PEERS := .venv-peers/bin/python
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test test-notebooks test-all lint notebooks handout address
+.PHONY: demo test test-notebooks test-all lint notebooks benchmarks handout address
 
 demo: .venv/installed
 	$(BIN)/korean-parser parse --text "고양이가 작은 생선을 먹었다."
@@ -21,6 +23,19 @@ test-all: test test-notebooks
 notebooks: .venv/installed
 	$(BIN)/python notebooks/tools/build.py
 
+benchmarks: .venv/installed .venv-peers/installed
+	mkdir -p $(WORK)
+	$(BIN)/python benchmarks/korean.py --peers $(PEERS) --work $(WORK)
+	$(BIN)/python benchmarks/chunking.py --peers $(PEERS) --work $(WORK)
+	$(BIN)/python benchmarks/pretrained.py $(WORK) > $(WORK)/pretrained.md
+	$(BIN)/python benchmarks/training.py time paper > $(WORK)/training.txt
+	$(BIN)/python benchmarks/training.py time best >> $(WORK)/training.txt
+	$(BIN)/python benchmarks/training.py peer $(PEERS) >> $(WORK)/training.txt
+	$(BIN)/python benchmarks/training.py memory >> $(WORK)/training.txt
+	$(BIN)/python benchmarks/corrections.py > $(WORK)/corrections.txt
+	$(BIN)/python benchmarks/features.py --work $(WORK)/features > $(WORK)/features.md
+	$(BIN)/python benchmarks/scaling.py > $(WORK)/scaling.txt
+
 handout: .venv/installed
 	rm -rf build dist/wheel
 	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist/wheel .
@@ -37,4 +52,9 @@ lint: .venv/installed
 .venv/installed: pyproject.toml requirements.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+.venv-peers/installed: benchmarks/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	$(PEERS) -m pip install --quiet -r $<
 	touch $@

@@ -1,13 +1,16 @@
 """A Khasi model on news and on our own corpus, and what fine-tuning makes of it."""
 
 import argparse
+import random
+import statistics
+import sys
 import time
 from dataclasses import replace
 
-from harness import markdown
+from harness import HERE, markdown, run
 
 import khasi_chunker
-from khasi_chunker import Chunker, evaluate, read_corpus
+from khasi_chunker import Chunker, Sentence, evaluate, read_corpus, score
 from khasi_chunker.formats.standoff import tagged_lines
 
 # Classes of Warjri et al.'s own tags, and the chunk that their words belong in.
@@ -18,13 +21,31 @@ CLASSES = {
     "Adverbs outside": ("AD ADT ADM ADF ADD", "O"),
     "Prepositions outside": ("IN", "O"),
 }
-CORRECTED = 30
+CORRECTED, RESAMPLES = 30, 500
+
+
+def as_drafted(news: list[Sentence], part: str) -> list[Sentence]:
+    """The same sentences with the chunks that the rules gave, before any correction."""
+    table, _ = run([sys.executable, HERE.parent / "recipes/khasi_news/draft.py"], pinned=False)
+    rows = [line.split("\t") for line in table.splitlines()]
+    drafts = [tags.split() for _, split, tags in rows if split == part]
+    return [replace(sentence, tags=tags) for sentence, tags in zip(news, drafts, strict=True)]
+
+
+def two_standard_errors(gold: list[Sentence], chunker: Chunker) -> float:
+    """Of chunk F1, by drawing the sentences anew with replacement."""
+    chunked = chunker.chunk_sentences(sentence.without_annotation() for sentence in gold)
+    pairs, chance = list(zip(gold, chunked, strict=True)), random.Random(0)
+    draws = (zip(*chance.choices(pairs, k=len(pairs)), strict=True) for _ in range(RESAMPLES))
+    return 2 * statistics.stdev(score(list(truth), list(found)).f1 for truth, found in draws)
 
 
 def chunk_scores(chunker: Chunker, part: str) -> dict[str, float]:
     news, ours = read_corpus("khasi-news", part), read_corpus("khasi", part)
     on_news, on_ours = evaluate(news, chunker), evaluate(ours, chunker)
     figures = {"News: chunk F1": on_news.f1}
+    figures["News: two standard errors of that"] = two_standard_errors(news, chunker)
+    figures["News: chunk F1 against the draft"] = evaluate(as_drafted(news, part), chunker).f1
     figures |= {f"News: {kind} F1": matches.f1 for kind, matches in on_news.by_type.items()}
     for name, retype in {"no capitals": str.lower, "all capitals": str.upper}.items():
         retyped = [replace(s, forms=[retype(form) for form in s.forms]) for s in news]

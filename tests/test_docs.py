@@ -42,6 +42,53 @@ def test_the_replication_page_has_the_published_runs_figures(path):
     assert [score for score in scores if f" {score} |" not in page] == []
 
 
+def cell(page, row, column):
+    """The number that begins the one cell of `page` in that row and column."""
+    found = []
+    for table in re.findall(r"(?:^\|.*\n)+", (ROOT / page).read_text("utf-8"), re.MULTILINE):
+        header, *rows = ([c.strip() for c in line.split("|")[1:-1]] for line in table.splitlines())
+        if column in header:
+            found += [cells[header.index(column)] for cells in rows if cells[0] == row]
+    [text] = found
+    return float(re.match(r"[\d,.]+", text)[0].replace(",", ""))
+
+
+BENCHMARKS = "docs/benchmarks.md"
+KOREAN_CARD, KHASI_CARD = "korean_parser/models/README.md", "khasi_chunker/models/README.md"
+GOLD_TOKENS = KOREAN_CARD, "`ud-korean-gsd` (test, gold tokens)"
+CASCADE = "Words only: CRFsuite's tagger, then its chunker"
+REPEATED_CELLS = {
+    ("README.md", "Ours, `ud`", "From gold tokens"): (*GOLD_TOKENS, "LAS"),
+    ("README.md", "Ours, `ud`", "From raw text"): (
+        KOREAN_CARD,
+        "`ud-korean-gsd --raw-text`",
+        "LAS",
+    ),
+    ("README.md", "CoNLL-2000", "Ours"): (BENCHMARKS, "Words only: `best`", "CoNLL-2000"),
+    ("README.md", "CoNLL-2000", "CRFsuite"): (BENCHMARKS, CASCADE, "CoNLL-2000"),
+    ("README.md", "Bengali", "Ours"): (BENCHMARKS, "Words only: `best`", "Bengali"),
+    ("README.md", "Bengali", "CRFsuite"): (BENCHMARKS, CASCADE, "Bengali"),
+    (BENCHMARKS, "ours (`ud`)", "UAS"): (*GOLD_TOKENS, "UAS"),
+    (BENCHMARKS, "ours (`ud`)", "LAS"): (*GOLD_TOKENS, "LAS"),
+}
+
+
+@pytest.mark.parametrize(("copy", "source"), REPEATED_CELLS.items(), ids=" ".join)
+def test_a_repeated_cell_equals_its_source(copy, source):
+    assert cell(*copy) == cell(*source)
+
+
+def test_the_readmes_sentences_repeat_their_sources():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    ours, spacy = (cell(BENCHMARKS, row, "Words/s") for row in ("ours (`ud`)", "spaCy 3.8"))
+    assert f"parses {ours:,.0f} words a second, {ours / spacy:.1f} times" in readme
+    corrected = cell(KHASI_CARD, "News: chunk F1", "`khasi`")
+    draft = cell(KHASI_CARD, "News: chunk F1 against the draft", "`khasi`")
+    error = cell(KHASI_CARD, "News: two standard errors of that, over sentences", "`khasi`")
+    assert f"F1 is {corrected:.1f}, with a sampling error of {error:.1f}," in readme
+    assert f"{draft:.1f} against their draft" in readme
+
+
 SERVER = """
 import pkgutil, site, sys
 for module in pkgutil.iter_modules(site.getsitepackages()):
