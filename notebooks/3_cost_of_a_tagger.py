@@ -288,7 +288,7 @@ pandas.DataFrame(
 # On Khasi news the tagger costs little, but trust that column least. Its chunks are model-labelled,
 # drafted by rules from the POS tags and not reviewed by a speaker. Only the test chunks were then
 # corrected, and they no longer follow slips in the gold tags. On its dev part, which is still the
-# draft, a tagger seems to cost five times as much.
+# draft, a tagger seems to cost over four times as much.
 #
 # The Korean paper starts from the same complaint about taggers. Notebook 4 shows its remedy.
 #
