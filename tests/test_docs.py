@@ -57,6 +57,7 @@ BENCHMARKS = "docs/benchmarks.md"
 KOREAN_CARD, KHASI_CARD = "korean_parser/models/README.md", "khasi_chunker/models/README.md"
 GOLD_TOKENS = KOREAN_CARD, "`ud-korean-gsd` (test, gold tokens)"
 CASCADE = "Words only: CRFsuite's tagger, then its chunker"
+WITH_VECTORS = "Ours with pretrained vectors"
 REPEATED_CELLS = {
     ("README.md", "Ours, `ud`", "From gold tokens"): (*GOLD_TOKENS, "LAS"),
     ("README.md", "Ours, `ud`", "From raw text"): (
@@ -68,6 +69,8 @@ REPEATED_CELLS = {
     ("README.md", "CoNLL-2000", "CRFsuite"): (BENCHMARKS, CASCADE, "CoNLL-2000"),
     ("README.md", "Bengali", "Ours"): (BENCHMARKS, "Words only: `best`", "Bengali"),
     ("README.md", "Bengali", "CRFsuite"): (BENCHMARKS, CASCADE, "Bengali"),
+    ("README.md", "CoNLL-2000", WITH_VECTORS): (BENCHMARKS, "CoNLL-2000", "With"),
+    ("README.md", "Bengali", WITH_VECTORS): (BENCHMARKS, "Bengali, all", "With"),
     (BENCHMARKS, "ours (`ud`)", "UAS"): (*GOLD_TOKENS, "UAS"),
     (BENCHMARKS, "ours (`ud`)", "LAS"): (*GOLD_TOKENS, "LAS"),
 }
