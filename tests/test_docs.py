@@ -58,6 +58,7 @@ KOREAN_CARD, KHASI_CARD = "korean_parser/models/README.md", "khasi_chunker/model
 GOLD_TOKENS = KOREAN_CARD, "`ud-korean-gsd` (test, gold tokens)"
 CASCADE = "Words only: CRFsuite's tagger, then its chunker"
 WITH_VECTORS = "Ours with pretrained vectors"
+ONE_CANDIDATE = "docs/replication.md", "1, as in the paper"
 REPEATED_CELLS = {
     ("README.md", "Ours, `ud`", "From gold tokens"): (*GOLD_TOKENS, "LAS"),
     ("README.md", "Ours, `ud`", "From raw text"): (
@@ -73,6 +74,9 @@ REPEATED_CELLS = {
     ("README.md", "Bengali", WITH_VECTORS): (BENCHMARKS, "Bengali, all", "With"),
     (BENCHMARKS, "ours (`ud`)", "UAS"): (*GOLD_TOKENS, "UAS"),
     (BENCHMARKS, "ours (`ud`)", "LAS"): (*GOLD_TOKENS, "LAS"),
+    (BENCHMARKS, "GSD, `best`", "Without"): (BENCHMARKS, "`best`", "Test LAS"),
+    (*ONE_CANDIDATE, "UAS"): (KOREAN_CARD, "Test, gold tokens", "UAS"),
+    (*ONE_CANDIDATE, "LAS"): (KOREAN_CARD, "Test, gold tokens", "LAS"),
 }
 
 
